@@ -1,0 +1,46 @@
+"""Learn Shapley values and SHAP: an exact engine, animated widgets and a course."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from shapwidget import games
+from shapwidget.engine import by_orders, by_sampling, by_subsets, check_axioms, interactions, shapley
+from shapwidget.games import Game
+
+if TYPE_CHECKING:
+    from shapwidget import datasets, plots
+    from shapwidget.models import Explainer, Explanation
+    from shapwidget.widgets import ModelWidget, OrderWidget, SubsetWidget
+
+__all__ = [
+    "Explainer",
+    "Explanation",
+    "Game",
+    "ModelWidget",
+    "OrderWidget",
+    "SubsetWidget",
+    "by_orders",
+    "by_sampling",
+    "by_subsets",
+    "check_axioms",
+    "datasets",
+    "games",
+    "interactions",
+    "plots",
+    "shapley",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Load models, plots and widgets on first use, so that a cold kernel starts quickly."""
+    if name in ("datasets", "plots"):
+        return import_module(f"shapwidget.{name}")
+    if name in ("Explainer", "Explanation"):
+        return getattr(import_module("shapwidget.models"), name)
+    if name in ("ModelWidget", "OrderWidget", "SubsetWidget"):
+        return getattr(import_module("shapwidget.widgets"), name)
+    raise AttributeError(f"shapwidget has no {name!r}. It has {', '.join(__all__)}.")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,70 @@
+"""What the step-by-step methods share."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+from shapwidget.board import OnBoard
+from shapwidget.engine.values import require_game
+from shapwidget.games.game import Game
+from shapwidget.games.payoffs import Number, as_float, exact
+from shapwidget.text import count, number
+
+DIGITS = 5
+
+
+class Step(NamedTuple):
+    """One player joins one coalition."""
+
+    coalition: frozenset[str]  # who is already there
+    player: str  # who joins
+    before: Number  # v(coalition)
+    after: Number  # v(coalition and player)
+    contribution: Number  # after − before
+    weight: Fraction  # how much this step counts
+    running: Number  # the player's sum of weight × contribution so far, which ends at the Shapley value
+    order: tuple[str, ...] | None = None  # the order being played, if any
+
+
+class Trace(OnBoard):
+    """A calculation that shows its work. It runs in exact arithmetic, and nothing runs until it is asked for."""
+
+    def __init__(self, game: Game, fractions: bool) -> None:
+        self.game, self._fractions = require_game(game), fractions
+
+    def _v(self, coalition: Iterable[str]) -> Fraction:
+        return exact(self.game.value(coalition))
+
+    def _step(
+        self,
+        coalition: frozenset[str],
+        player: str,
+        before: Fraction,
+        after: Fraction,
+        weight: Fraction,
+        running: Fraction,
+        order: tuple[str, ...] | None = None,
+    ) -> Step:
+        show = self._shown
+        return Step(
+            coalition, player, show(before), show(after), show(after - before), weight, show(running), order
+        )
+
+    def _shown(self, x: Fraction) -> Number:
+        return x if self._fractions else int(x) if x.denominator == 1 else as_float(x)
+
+    def _written(self, x: Fraction) -> str:
+        return number(self._shown(x), DIGITS)
+
+    def _rounding_note(self, numbers: Iterable[Fraction]) -> str:
+        rounded = any(
+            Fraction(self._written(abs(x)).replace(",", "").replace("−", "-")) != abs(x) for x in numbers
+        )
+        return "Figures are rounded." if rounded else ""
+
+    def _refuse_past(self, limit: int, amount: int, things: str) -> None:
+        if (n := len(self.game.players)) > limit:
+            raise ValueError(
+                f"{n} players make {count(amount)} {things}, and the limit here is {limit} players. Use "
+                "shapley(game) for up to 25 players, by_sampling(game) for any number, or .steps() one at a time."
+            )

@@ -1,0 +1,84 @@
+"""Payoffs as numbers: checking them, and keeping them exact."""
+
+import math
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Number = int | Fraction | float
+Table = NDArray[Any]  # float64, int64, or Python numbers where neither holds the payoffs exactly
+
+MAX_FRACTION_PLAYERS = 20  # for decimal payoffs, each of which becomes a Python object
+
+
+def as_number(value: Any, what: Callable[[], str]) -> Number:
+    """A finite Python number. `what` names the value, and is only called for an error."""
+    if isinstance(value, int | Integral | np.bool_):
+        return int(value)
+    if isinstance(value, Fraction):
+        return int(value) if value.denominator == 1 else value
+    if not isinstance(value, float | Real | Decimal):
+        raise TypeError(f"{what()} is {value!r}, which is not a number. Give an int, a float or a Fraction.")
+    if not math.isfinite(value):
+        raise ValueError(f"{what()} is {value}. Give a finite number.")
+    return Fraction(value) if isinstance(value, Decimal) else float(value)
+
+
+def as_table(values: Iterable[Any], what: Callable[[int], str]) -> Table:
+    """A read-only copy, in the fastest form that loses nothing. `what(i)` names entry i for an error."""
+    if isinstance(values, np.ndarray) and values.dtype.kind == "f" and np.isfinite(values).all():
+        table = values.astype(np.float64)
+    elif isinstance(values, np.ndarray) and values.dtype.kind in "biu":
+        # The bound leaves room for differences of payoffs.
+        small = max(int(values.max()), -int(values.min())) < 2**60
+        table = values.astype(np.int64 if small else object)
+    else:
+        table = _from_python(list(values), what)
+    table.flags.writeable = False
+    return table
+
+
+def _from_python(values: list[Any], what: Callable[[int], str]) -> Table:
+    plain = {int, bool, float}
+    if not set(map(type, values)) <= plain or not all(abs(x) < math.inf for x in values):
+        values = [as_number(x, lambda i=i: what(i)) for i, x in enumerate(values)]  # type: ignore[misc]
+    kinds = set(map(type, values))
+    if kinds <= plain and all(abs(x) < 2**53 for x in values if type(x) is int):
+        return np.array(values, dtype=np.float64 if float in kinds else np.int64)
+    return np.array([int(x) if type(x) is bool else x for x in values], dtype=object)
+
+
+def exact(x: Number) -> Fraction:
+    """The number that a person means: a typed 0.1 is 1/10, not the nearest binary fraction."""
+    return Fraction(Decimal(repr(x))) if isinstance(x, float) else Fraction(x)
+
+
+def as_float(x: Number) -> float:
+    try:
+        return float(x)
+    except OverflowError:
+        raise ValueError(
+            "A result is too large for a float. Pass fractions=True to get it exactly."
+        ) from None
+
+
+def over_one_denominator(table: Table) -> tuple[Table, int]:
+    """Whole numbers, and the one number to divide them all by. Integers add far faster than Fractions."""
+    if table.dtype == np.int64:
+        return table, 1
+    if table.dtype == np.float64:
+        if np.abs(table).max() < 2**53 and (table == np.rint(table)).all():
+            return table.astype(np.int64), 1
+        if len(table) > 2**MAX_FRACTION_PLAYERS:
+            raise ValueError(
+                f"Exact arithmetic on {len(table):,} decimal payoffs is past the limit of "
+                f"{MAX_FRACTION_PLAYERS} players. Leave out fractions=True, or scale the payoffs to integers."
+            )
+    ratios = [(Decimal(repr(x)) if isinstance(x, float) else x).as_integer_ratio() for x in table.tolist()]
+    denominator = math.lcm(*{below for _, below in ratios})
+    return np.array([above * (denominator // below) for above, below in ratios], dtype=object), denominator

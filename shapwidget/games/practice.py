@@ -1,0 +1,33 @@
+"""Fresh problems that can be solved by hand."""
+
+from random import Random
+
+from shapwidget.games.coalitions import by_size
+from shapwidget.games.game import Game
+
+
+def practice(seed: int | str, players: int = 3) -> Game:
+    """A game of small whole payoffs whose Shapley values are whole too, and all different.
+
+    The same seed, a number or a student's name, always gives the same game.
+    """
+    if not isinstance(seed, str) and not hasattr(seed, "__index__"):
+        raise TypeError(f"The seed is a whole number or a name, not {seed!r}.")
+    if players not in (2, 3, 4):
+        raise ValueError(f"A practice game has 2, 3 or 4 players, to be solved by hand, not {players!r}.")
+    names, random = tuple("ABCD"[: int(players)]), Random(str(seed))
+    while True:
+        # Each team earns a bonus for each member, on top of what its parts earn. The Shapley value
+        # hands every member that bonus, so it is a sum of whole numbers. Only random() is promised
+        # to give the same numbers in every Python.
+        bonus = {
+            team: int(random.random() * _CHOICES[len(team)]) + (len(team) == 1) for team in by_size(names)
+        }
+        shares = {sum(each for team, each in bonus.items() if name in team) for name in names}
+        if len(shares) == len(names) and bonus[names] > 0:
+            break
+    pay = {S: sum(len(team) * bonus[team] for team in by_size(S)) for S in by_size(names)}
+    return Game(pay, title=f"Practice game {seed}")
+
+
+_CHOICES = [0, 9, 5, 3, 3]  # how many bonuses there are to draw from, by the size of the team
