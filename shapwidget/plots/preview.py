@@ -1,0 +1,62 @@
+"""The still picture that stands in for a widget where no script runs, as on GitHub."""
+
+from io import BytesIO
+
+import matplotlib.style
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.transforms import IdentityTransform
+
+from shapwidget.plots.colors import LIGHT
+from shapwidget.plots.lettering import Rounding, as_typed, wrapped
+
+_MOST_BARS = 13
+_WIDTH, _ROW, _MARGIN, _DPI = 640, 24, 20, 100  # In pixels.
+
+
+def preview_png(values: pd.Series, *, title: str, label: str, features: bool, exact: bool = True) -> bytes:
+    """A bar for each player's value. The same arguments give the same bytes, whatever the user's style."""
+    shown = values.astype(float)
+    if features or len(shown) > _MOST_BARS:
+        shown = shown.sort_values(key=abs, ascending=False, kind="stable").head(_MOST_BARS)
+    remarks = [
+        label,
+        "" if exact else "estimated",
+        f"the {len(shown)} largest of {len(values)}" if len(shown) < len(values) else "",
+    ]
+    with matplotlib.style.context("default"):
+        # Placed by hand: axes, ticks and a layout engine would take most of the time.
+        figure = Figure(figsize=(_WIDTH / _DPI, (len(shown) + 4.5) * _ROW / _DPI), dpi=_DPI)
+        _write(figure, _MARGIN, len(shown) + 3.5, wrapped(title, 56, 1), size=12, weight="bold")
+        subtitle = wrapped("; ".join(filter(None, remarks)), 88, 1)
+        _write(figure, _MARGIN, len(shown) + 2.6, subtitle, size=9, color=LIGHT.muted)
+        _draw_bars(figure, shown, features)
+        _write(figure, _WIDTH - _MARGIN, 0.7, "▶ run this cell to play", ha="right", color=LIGHT.muted)
+        png = BytesIO()
+        figure.savefig(png, format="png", metadata={"Software": None})
+    return png.getvalue()
+
+
+def _draw_bars(figure: Figure, values: pd.Series, features: bool) -> None:
+    rounding = Rounding(values)
+    names = [wrapped(str(name), 22, 1) for name in values.index]
+    left = _MARGIN + min(210, 15 * max(map(len, names)) + 10)
+    right = _WIDTH - _MARGIN - 11 * max(len(rounding.text(value, features)) for value in values)
+    low, high = min(0, values.min()), max(0, values.max())
+    scale = (right - left) / (high - low or 1)
+    for position, (name, value) in enumerate(zip(names, values, strict=True)):
+        row = len(values) + 1.2 - position
+        color = LIGHT.of_share(value) if features else LIGHT.players[position % len(LIGHT.players)]
+        corner = (left - low * scale, (row - 0.33) * _ROW)
+        figure.add_artist(
+            Rectangle(corner, value * scale, 0.66 * _ROW, color=color, transform=IdentityTransform())
+        )
+        _write(figure, _MARGIN, row, name)
+        end = left + (max(value, 0) - low) * scale
+        _write(figure, end + 6, row, rounding.text(value, signed=features), color=color)
+
+
+def _write(figure: Figure, x: float, row: float, text: str, **style: str | int) -> None:
+    properties = {"color": "#1b212e", "va": "center_baseline", **as_typed(), **style}
+    figure.text(x, row * _ROW, text, transform=IdentityTransform(), **properties)
