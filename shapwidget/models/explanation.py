@@ -1,0 +1,189 @@
+"""Predictions split into a base value and one share a player."""
+
+from collections.abc import Iterator, Mapping
+from copy import copy
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from shapwidget.board import Board, OnBoard
+from shapwidget.games.coalitions import names_in
+from shapwidget.games.payoffs import as_number
+from shapwidget.models import tables
+from shapwidget.models.frames import row_of, to_frame
+from shapwidget.models.scales import logistic, scale_label
+from shapwidget.text import quoted
+
+
+class Explanation(OnBoard):
+    """Shares of one prediction or of many: `base_value` plus a row of `values` is that row's prediction.
+
+    An Explainer makes these, and so can you:
+
+    >>> Explanation({"degree": 200, "English": -50}, base_value=500).predictions
+    650.0
+
+    For many rows, `values`, `stderr` and `data` are DataFrames and `predictions` is a Series. For one
+    row, such as `explanation[0]`, they are Series and a float.
+    """
+
+    def __init__(
+        self,
+        values: Any,
+        base_value: float,
+        data: Any = None,
+        *,
+        scale: str = "prediction",
+        title: str = "",
+        units: str = "",
+        target: Any = None,
+        stderr: Any = None,
+        groups: Mapping[str, tuple[str, ...]] | None = None,
+        method: str = "given",
+    ) -> None:
+        shares, self._one_row = to_frame(values, "values")
+        self._values = _finite(shares, "values")
+        self.base_value = float(as_number(base_value, lambda: "base_value"))
+        self.scale, self.title, self.units = str(scale), str(title or ""), str(units or "")
+        self.target, self.method, self.exact = target, method, stderr is None
+        players = list(shares.columns)
+        self.groups = {player: names_in((groups or {}).get(player, player)) for player in players}
+        columns = [column for members in self.groups.values() for column in members]
+        self._data = None if data is None else _beside(shares, data, columns, "data")
+        self._stderr = _finite(
+            _beside(shares, np.zeros(shares.shape) if stderr is None else stderr, players, "stderr"), "stderr"
+        )
+        self._predictions = self.base_value + self._values.to_numpy().sum(axis=1)
+
+    @property
+    def values(self) -> Any:
+        """The Shapley values, a column a player."""
+        return self._shaped(self._values)
+
+    @property
+    def stderr(self) -> Any:
+        """The standard error of each value: zeros when they are exact."""
+        return self._shaped(self._stderr)
+
+    @property
+    def data(self) -> Any:
+        """The rows that were explained, or None if only shares were given."""
+        return None if self._data is None else self._shaped(self._data)
+
+    @property
+    def predictions(self) -> Any:
+        if self._one_row:
+            return float(self._predictions[0])
+        return pd.Series(self._predictions, self._values.index, name=self.scale, copy=True)
+
+    @property
+    def scale_label(self) -> str:
+        return scale_label(self.scale, self.target, self.units)
+
+    def probability(self, x: float) -> float | None:
+        """The probability that a point on a log-odds scale stands for. None on any other scale."""
+        return float(logistic(x)) if self.scale == "log-odds" else None
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __iter__(self) -> Iterator["Explanation"]:
+        return (self[i] for i in range(len(self)))
+
+    def __getitem__(self, key: Any) -> "Explanation":
+        """One row by position, or several by a slice, a list of positions or a mask."""
+        positions = self._positions(key)
+        part = copy(self)
+        part._one_row = isinstance(key, Integral)
+        part._values, part._stderr = self._values.iloc[positions], self._stderr.iloc[positions]
+        part._data = None if self._data is None else self._data.iloc[positions]
+        part._predictions = self._predictions[positions]
+        return part
+
+    def to_shap(self) -> Any:
+        """The same numbers as a `shap.Explanation`, for shap's own plots."""
+        import shap
+
+        pick = 0 if self._one_row else slice(None)
+        numbers, labels = self._data_for_shap()
+        return shap.Explanation(
+            values=self._values.to_numpy(copy=True)[pick],
+            base_values=np.full(len(self), self.base_value)[pick],
+            data=numbers[pick],
+            display_data=None if labels is None else labels[pick],
+            feature_names=list(self.groups),
+        )
+
+    def _data_for_shap(self) -> tuple[Any, Any]:
+        """shap colours by floats, so a label becomes its code, with the label kept for display."""
+        numbers = np.full(self._values.shape, np.nan)
+        labels = {}
+        for i, (first, *others) in enumerate(self.groups.values()):
+            if self._data is None or others:
+                continue
+            column = self._data[first]
+            if pd.api.types.is_numeric_dtype(column):
+                numbers[:, i] = column.to_numpy(dtype=float, na_value=np.nan)
+            else:
+                codes = column.astype("category").cat.codes
+                numbers[:, i] = codes.where(codes >= 0)
+                labels[i] = column.astype(object).where(codes >= 0, "missing").astype(str)
+        if not labels:
+            return numbers, None
+        shown = numbers.astype(object)
+        for i, texts in labels.items():
+            shown[:, i] = texts
+        return numbers, shown
+
+    def _positions(self, key: Any) -> Any:
+        everyone = np.arange(len(self))
+        if isinstance(key, pd.Series) and key.dtype.kind == "b" and not key.index.equals(self._values.index):
+            if not key.index.is_unique or not self._values.index.isin(key.index).all():
+                raise ValueError("This mask is for other rows. Make it from explanation.data.")
+            key = key.loc[self._values.index]
+        if isinstance(key, slice):
+            return everyone[key]
+        chosen = np.atleast_1d(key)
+        if (
+            isinstance(key, tuple | bool)
+            or chosen.ndim > 1
+            or (chosen.size and chosen.dtype.kind not in "biu")
+        ):
+            raise TypeError(
+                f"Pick rows by position, slice, list or mask, not by {key!r}. "
+                "One feature's shares are explanation.values[name]."
+            )
+        try:
+            return everyone[chosen] if chosen.size else everyone[:0]
+        except IndexError:
+            asked = f"A mask of {len(chosen):,} rows" if chosen.dtype == bool else f"Position {key!r}"
+            raise IndexError(
+                f"{asked} doesn't fit an explanation of {len(self):,} rows. Positions count from 0, as in iloc."
+            ) from None
+
+    def _shaped(self, frame: pd.DataFrame) -> Any:
+        # Copies, so that sorting or editing one can't put the shares out of step with their rows.
+        return row_of(frame) if self._one_row else frame.copy()
+
+    def _board(self, whole: bool) -> Board:
+        return tables.one_row(self, whole) if self._one_row else tables.many_rows(self, whole)
+
+
+def _finite(frame: pd.DataFrame, what: str) -> pd.DataFrame:
+    try:
+        numbers = frame.to_numpy(dtype=float, na_value=np.nan, copy=True)
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"{what} must hold numbers only ({error}). Feature values go in data=.") from None
+    if bad := list(frame.columns[~np.isfinite(numbers).all(axis=0)]):
+        raise ValueError(f"{what} is missing or infinite for {quoted(bad)}. Give finite numbers.")
+    return pd.DataFrame(numbers, frame.index, frame.columns)
+
+
+def _beside(shares: pd.DataFrame, given: Any, columns: list[str], what: str) -> pd.DataFrame:
+    """`given` as a frame that lines up with the shares, row for row."""
+    frame, _ = to_frame(given, what, columns)
+    if len(frame) != len(shares):
+        raise ValueError(f"values has {len(shares):,} rows, but {what} has {len(frame):,}. They must match.")
+    return frame.set_axis(shares.index)

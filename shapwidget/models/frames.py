@@ -1,0 +1,96 @@
+"""Whatever the caller holds (pandas, NumPy, Polars, a dict, a list) as a DataFrame with named columns."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from shapwidget.text import quoted
+
+
+def library(thing: Any) -> str:
+    """The package that an object's class comes from, found without importing that package."""
+    return type(thing).__module__.partition(".")[0]
+
+
+def to_frame(data: Any, what: str, columns: Sequence[str] | None = None) -> tuple[pd.DataFrame, bool]:
+    """A copy of `data` as a DataFrame, and whether it was given as a single row.
+
+    With `columns`, the frame has just those: matched by name, or by position if `data` has no names.
+    """
+    frame, one_row = _read(data, what)
+    unnamed = list(frame.columns) == list(range(frame.shape[1])) and frame.columns.dtype.kind in "iu"
+    if unnamed and columns is not None and not set(columns) <= set(column_names(frame.columns)):
+        if frame.shape[1] != len(columns):
+            raise ValueError(
+                f"{what} has {frame.shape[1]:,} values a row, but needs {len(columns):,}: {quoted(columns)}."
+            )
+        return frame.set_axis(list(columns), axis=1), one_row
+
+    frame = frame.set_axis(column_names(frame.columns), axis=1)
+    if not frame.columns.is_unique:
+        twice = frame.columns[frame.columns.duplicated()].unique()
+        raise ValueError(f"{what} has more than one column named {quoted(twice)}. Rename or drop the extras.")
+    if columns is None:
+        return frame, one_row
+    if missing := [name for name in columns if name not in frame.columns]:
+        raise KeyError(f"{what} lacks the column {quoted(missing)}. It has {quoted(frame.columns)}.")
+    wanted = set(columns)
+    return frame.drop(columns=[name for name in frame.columns if name not in wanted]), one_row
+
+
+def column_names(labels: Any) -> list[str]:
+    """Players are strings. A column that is only numbered, or has a blank name, becomes x0, x1 and so on."""
+    return [
+        f"x{label}" if isinstance(label, int | np.integer) else str(label) or f"x{i}"
+        for i, label in enumerate(labels)
+    ]
+
+
+def row_of(frame: pd.DataFrame) -> "pd.Series[Any]":
+    """The first row. Mixed columns stay as they are, where iloc alone would turn integers into floats."""
+    first = frame.iloc[:1]
+    return (first if len(set(first.dtypes)) == 1 else first.astype(object)).iloc[0].copy()
+
+
+def _read(data: Any, what: str) -> tuple[pd.DataFrame, bool]:
+    if isinstance(data, pd.DataFrame):
+        return data.copy(), False
+    if library(data) == "polars" and hasattr(data, "get_columns"):
+        return pd.DataFrame({column.name: _from_polars(column) for column in data.get_columns()}), False
+    if isinstance(data, Mapping):
+        if data and all(np.ndim(value) == 1 for value in data.values()):
+            return pd.DataFrame(dict(data)), False
+        data = pd.Series(dict(data), dtype=object)
+    if isinstance(data, pd.Series):
+        label = 0 if data.name is None else data.name
+        return pd.DataFrame(data.to_numpy()[None], [label], data.index, copy=True).infer_objects(), True
+    if isinstance(data, list | tuple):
+        if data and all(isinstance(row, Mapping) for row in data):
+            return pd.DataFrame(list(data)), False
+        if data and all(isinstance(row, pd.Series) for row in data):
+            return pd.DataFrame(list(data)).infer_objects(), False
+        array = np.array(data, dtype=object)  # or NumPy would turn [1, "a"] into two strings
+    elif hasattr(data, "__array__"):
+        array = np.asarray(data.astype(float).filled(np.nan) if np.ma.is_masked(data) else data)
+    else:
+        cure = "Call .toarray() on it" if library(data) == "scipy" else "Give a DataFrame or an array"
+        raise TypeError(f"{what} must be a table or a row, not a {type(data).__name__}. {cure}.")
+    if array.ndim not in (1, 2):
+        raise ValueError(f"{what} must be a table or a row, but has the shape {array.shape}.")
+    if array.dtype.names:
+        return pd.DataFrame(array, copy=True), False
+    if array.dtype == object and any(isinstance(value, list | tuple) for value in array.flat):
+        raise ValueError(f"{what} has rows of different lengths. Give each row one value a column.")
+    return pd.DataFrame(np.atleast_2d(array), copy=True).infer_objects(), array.ndim == 1
+
+
+def _from_polars(column: Any) -> Any:
+    """Column by column, since Polars' own to_pandas needs pyarrow and turns integers with gaps into floats."""
+    kind = type(column.dtype).__name__
+    if kind in ("Categorical", "Enum"):
+        return pd.Categorical(column.to_list(), column.dtype.categories.to_list() if kind == "Enum" else None)
+    if column.null_count() and (column.dtype.is_integer() or kind == "Boolean"):
+        return pd.array(column.to_list(), dtype=kind if column.dtype.is_integer() else "boolean")
+    return column.to_numpy(writable=True)

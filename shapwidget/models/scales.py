@@ -1,0 +1,52 @@
+"""The scale that shares are measured on, and its name in displays."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+def logistic(log_odds: Any) -> Any:
+    """1 / (1 + exp(−x)), in a form that can't overflow."""
+    return np.exp(-np.logaddexp(0, -log_odds))
+
+
+def scale_label(scale: str, target: Any, units: str) -> str:
+    """Such as "prediction, in $1,000" or "log-odds of 'repaid'"."""
+    label = "log of the prediction" if scale == "log" else scale
+    if isinstance(target, str):
+        label += f" of {target!r}"
+    elif target is not None:
+        label += f" of {'output' if scale in ('prediction', 'log') else 'class'} {target}"
+    if units:
+        label += f" in {units}" if scale == "log" else f", in {units}"
+    return label
+
+
+def caption(title: str, label: str) -> str:
+    return f"{title}: {label}" if title else label[:1].upper() + label[1:]
+
+
+def name_of_scale(raw: Floats, predicted: Floats) -> str | None:
+    """What a model's raw scores are, judged by how it turns them into predictions. None if it doesn't.
+
+    Both have a column an output. Asking the numbers serves every library and every objective.
+    """
+
+    def gives(candidate: Floats) -> bool:
+        same_shape = candidate.shape == predicted.shape
+        return same_shape and np.allclose(
+            candidate, predicted, rtol=1e-4, atol=1e-6 * np.abs(predicted).max()
+        )
+
+    if gives(raw):
+        return None
+    with np.errstate(over="ignore"):
+        candidates = {
+            "log-odds": logistic(raw),
+            "log": np.exp(raw),
+            "logit": np.exp(raw - np.logaddexp.reduce(raw, axis=1, keepdims=True)),  # softmax
+        }
+    return next((name for name, candidate in candidates.items() if gives(candidate)), "score")

@@ -1,0 +1,91 @@
+"""An Explanation laid out as a table."""
+
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from shapwidget.board import Board
+from shapwidget.models.scales import caption
+from shapwidget.text import cell, number
+
+if TYPE_CHECKING:
+    from shapwidget.models.explanation import Explanation
+
+SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_SHARES = 10, 8, 20
+
+
+def one_row(explanation: "Explanation", whole: bool) -> Board:
+    """A sum, from the base value down to the prediction, with the largest shares first."""
+    base, prediction, data = explanation.base_value, explanation.predictions, explanation.data
+    shares, errors = explanation.values, explanation.stderr
+    noise = _noise(explanation)
+    order = list(shares.index[np.argsort(-np.round(shares.abs().to_numpy() / noise), kind="stable")])
+    shown = order if whole or len(order) <= SHOWN_SHARES else order[: SHOWN_SHARES - 1]
+
+    rows = [["Base value", "", _figure(base, noise), ""]]
+    for player in shown:
+        first, *others = explanation.groups[player]
+        value = "" if data is None else f"{len(others) + 1} columns" if others else cell(data[first])
+        error = _figure(errors[player], noise, digits=2)
+        rows.append([player, value, _figure(shares[player], noise, signed=True), error])
+    if rest := order[len(shown) :]:
+        rows.append([f"{len(rest):,} others", "", _figure(shares[rest].sum(), noise, signed=True), ""])
+    rows.append(["Prediction", "", _figure(prediction, noise), ""])
+
+    notes = [_how(explanation)]
+    if (start := explanation.probability(base)) is not None:
+        end = explanation.probability(prediction)
+        notes.append(f"As a probability: from {number(start, 3)} to {number(end, 3)}.")
+    *terms, total = (Decimal(row[2].replace("−", "-").replace(",", "")) for row in rows)
+    if sum(terms) != total:
+        notes.append("Figures are rounded.")
+
+    rows.insert(0, ["Feature", "Value", "Share" if explanation.exact else "Estimate", "Standard error"])
+    wanted = [True, data is not None, True, not explanation.exact]
+    rows = [[text for text, keep in zip(row, wanted, strict=True) if keep] for row in rows]
+    return Board(rows, caption(explanation.title, explanation.scale_label), True, " ".join(notes).strip())
+
+
+def many_rows(explanation: "Explanation", whole: bool) -> Board:
+    """A row a prediction. In a notebook, the players that matter least share one column."""
+    values, noise = explanation.values, _noise(explanation)
+    heading = list(values.columns)
+    if not whole and len(heading) > SHOWN_COLUMNS:
+        heading = list(values.abs().sum().nlargest(SHOWN_COLUMNS - 1).index)
+        others = values.drop(columns=heading)
+        values = values[heading].assign(**{"": others.sum(axis=1)})
+        heading.append(f"{others.shape[1]:,} others")
+
+    shown = len(values) if whole or len(values) <= SHOWN_ROWS else SHOWN_ROWS // 2
+    base = _figure(explanation.base_value, noise)
+    rows = [["Row", "Base value", *heading, "Prediction"]]
+    listed = zip(values.head(shown).itertuples(name=None), explanation.predictions, strict=False)
+    for (label, *shares), prediction in listed:
+        figures = [_figure(share, noise, digits=3, signed=True) for share in shares]
+        rows.append([str(label), base, *figures, _figure(prediction, noise)])
+    if shown < len(values):
+        rows.append(["…"] * len(rows[0]))
+
+    notes = [f"{len(values):,} row{'s' * (len(values) != 1)}.", _how(explanation)]
+    if not explanation.exact and len(values):
+        worst = _figure(explanation.stderr.to_numpy().max(), noise, digits=2)
+        notes.append(f"The largest standard error is {worst}.")
+    note = " ".join([*filter(None, notes), "Figures are rounded."])
+    return Board(rows, caption(explanation.title, explanation.scale_label), note=note)
+
+
+def _how(explanation: "Explanation") -> str:
+    if not explanation.exact:
+        return "Estimates, not exact values."
+    return "" if explanation.method == "given" else f"Exact, by the {explanation.method} method."
+
+
+def _noise(explanation: "Explanation") -> float:
+    """Floats can't tell a figure this small from 0, and it would differ from machine to machine."""
+    largest = np.abs(explanation.values.to_numpy()).max(initial=abs(explanation.base_value))
+    return float(1e-14 * largest) or 1.0
+
+
+def _figure(x: float, noise: float, digits: int = 4, signed: bool = False) -> str:
+    return number(x if abs(x) >= noise else 0, digits, signed)
