@@ -1,0 +1,155 @@
+"""Trees as a sum of boxes, and a row as the conditions of a box that it fails.
+
+The rows that reach a node form a box: they meet one condition for each player on the path to it.
+A tree is a sum of boxes, one a leaf. It is also a sum of smaller ones, one a split: suppose that
+every row takes the common side of every split, then correct that guess for the rows that take a
+rare side. We use the second sum, as its paths are shorter and fewer rows get into its boxes.
+
+All that matters about a row is its *pattern*: bit i is set if it fails the box's i-th condition.
+Boxes with equally many conditions have patterns of one *width*, and are handled in one batch.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from shapwidget.models.trees.form import NONE, Array, Ensemble, Splits, slices
+
+BOXES_PER_BATCH = 2048
+CACHE_SIZED = 2**17  # elements in an array that stays in the processor's cache
+
+
+@dataclass
+class Step:
+    """One turn on the path to each of the first boxes of a batch: those whose path is this long."""
+
+    turn: Array  # 2 × the split + whether the path goes left there
+    slot: Array  # which of the box's conditions the split belongs to
+
+
+@dataclass
+class Boxes:
+    """A batch of boxes of one width, the longest path first."""
+
+    value: Array  # what a row in the box adds to its prediction
+    players: Array  # width × boxes: whose condition each bit of a pattern is
+    splits: Splits
+    steps: list[Step]
+
+    def __len__(self) -> int:
+        return len(self.value)
+
+    @property
+    def width(self) -> int:
+        return len(self.players)
+
+    def patterns(self, columns: Array) -> Array:
+        """Each row's pattern in each box: boxes × rows × words. One word holds up to 64 bits."""
+        dtype = np.min_scalar_type(2 ** min(self.width, 64) - 1)
+        slots = np.arange(self.width)
+        bit = np.zeros((self.width, 1, -(-self.width // 64)), dtype)
+        bit[slots, 0, slots // 64] = np.uint64(1) << (slots % 64).astype(np.uint64)
+
+        strays = self._strays(columns)
+        patterns = np.zeros((len(self), columns.shape[1], bit.shape[-1]), dtype)
+        for part in slices(len(self), 2 * CACHE_SIZED // columns.shape[1]):
+            for step in self.steps:
+                turn = step.turn[part]
+                if not len(turn):
+                    break
+                failed = strays.take(turn, axis=0)[..., None] * bit.take(step.slot[part], axis=0)
+                patterns[part][: len(turn)] |= failed
+        return patterns
+
+    def _strays(self, columns: Array) -> Array:
+        """Turns × rows: 1 where the row goes the other way."""
+        nodes = np.arange(len(self.splits.column))
+        strays = np.empty((len(nodes), 2, columns.shape[1]), dtype=bool)
+        for part in slices(len(nodes), CACHE_SIZED // columns.shape[1]):
+            left = self.splits.goes_left(columns.take(self.splits.column[part], axis=0), nodes[part, None])
+            strays[part, 0], strays[part, 1] = left, ~left
+        return strays.reshape(-1, columns.shape[1]).view(np.uint8)
+
+
+def sizes(patterns: Array) -> Array:
+    """How many conditions each pattern fails."""
+    counts: Array = np.bitwise_count(patterns)
+    return counts[..., 0] if counts.shape[-1] == 1 else counts.sum(axis=-1, dtype=np.intp)
+
+
+def bits(patterns: Array, width: int) -> Array:
+    """Patterns spelled out as `width` zeros and ones."""
+    spelled = np.unpackbits(patterns.ravel().view(np.uint8), bitorder="little")
+    return spelled.reshape(*patterns.shape[:-1], 8 * patterns.itemsize * patterns.shape[-1])[..., :width]
+
+
+class Paths:
+    """The way from the root to every node of an ensemble, in terms of players."""
+
+    def __init__(self, ensemble: Ensemble, owners: Array) -> None:
+        self.ensemble = ensemble
+        self.player = owners.astype(np.int32)[ensemble.splits.column]
+        self.parent = np.full(len(self.player), NONE, dtype=np.int32)
+        self.depth = np.zeros_like(self.parent)
+        self.levels: list[Array] = []  # the splits at each depth
+        nodes = ensemble.roots
+        while len(nodes := nodes[~ensemble.is_leaf[nodes]]):
+            self.depth[nodes] = len(self.levels)
+            self.levels.append(nodes)
+            self.parent[ensemble.children[nodes]] = nodes[:, None]
+            nodes = ensemble.children[nodes].ravel()
+
+        # A player's first split on a path opens a new condition; its later ones narrow that condition.
+        self.width, self.slot = np.zeros_like(self.parent), np.zeros_like(self.parent)
+        earlier = self._earlier_split_of_same_player()
+        for depth, nodes in enumerate(self.levels):
+            above = self.width[self.parent[nodes]] if depth else 0
+            is_first = earlier[nodes] == NONE
+            self.width[nodes] = above + is_first
+            self.slot[nodes] = np.where(is_first, above, self.slot[earlier[nodes]])
+
+    def _earlier_split_of_same_player(self) -> Array:
+        earlier = self.parent.copy()
+        searching = np.flatnonzero(~self.ensemble.is_leaf)
+        while len(searching):
+            found = earlier[searching]
+            searching = searching[(found != NONE) & (self.player[found] != self.player[searching])]
+            earlier[searching] = self.parent[earlier[searching]]
+        return earlier
+
+    def batches(self) -> Iterator[Boxes]:
+        """The box on the rare side of every split that changes the prediction."""
+        children, cover = self.ensemble.children, self.ensemble.cover
+        left_is_rare = cover[children[:, 1]] < cover[children[:, 0]]
+        rare = np.where(left_is_rare, children[:, 1], children[:, 0])
+        common = np.where(left_is_rare, children[:, 0], children[:, 1])
+        guess = self.ensemble.value.copy()  # the leaf reached from a node by common sides alone
+        for nodes in reversed(self.levels):
+            guess[nodes] = guess[common[nodes]]
+        correction = guess[rare] - guess
+
+        splits = np.flatnonzero((correction != 0) & (self.width > 0))
+        for width in np.unique(self.width[splits]):
+            alike = splits[self.width[splits] == width]
+            for batch in np.array_split(alike, -(-len(alike) // BOXES_PER_BATCH)):
+                batch = batch[np.argsort(-self.depth[batch], kind="stable")]
+                yield self._boxes(rare[batch], correction[batch], width)
+
+    def _boxes(self, nodes: Array, value: Array, width: int) -> Boxes:
+        """Climb from each of `nodes` to its root, noting the turns."""
+        players = np.empty((width, len(nodes)), dtype=np.int32)
+        climbed, lefts = [], []
+        while len(nodes := nodes[self.parent[nodes] != NONE]):
+            above = self.parent[nodes]
+            players[self.slot[above], np.arange(len(nodes))] = self.player[above]
+            climbed.append(above)
+            lefts.append(self.ensemble.children[above, 1] == nodes)
+            nodes = above
+        # Paths share most of their splits, and each is asked once.
+        used, position = np.unique(np.concatenate(climbed), return_inverse=True)
+        turns = (2 * position + np.concatenate(lefts)).astype(np.min_scalar_type(2 * len(used)))
+        slots = self.slot[used].astype(np.min_scalar_type(width))[position]
+        ends = np.cumsum([len(step) for step in climbed[:-1]], dtype=int)
+        steps = list(map(Step, np.split(turns, ends), np.split(slots, ends)))
+        return Boxes(value, players, self.ensemble.splits[used], steps)
