@@ -53,8 +53,8 @@ def html_table(frame: pd.DataFrame, caption: str = "", footer: bool = False, not
     """A frame of strings as a notebook table. With `footer`, its last row is set off as the result."""
 
     def row(label: Any, cells: Iterable[Any], tag: str = "td", style: str = "") -> str:
-        rest = "".join(f"<{tag}>{_as_text(text)}</{tag}>" for text in cells)
-        return f'<tr style="{style}"><{tag} style="text-align:left">{_as_text(label)}</{tag}>{rest}</tr>'
+        rest = "".join(f"<{tag}>{as_html(text)}</{tag}>" for text in cells)
+        return f'<tr style="{style}"><{tag} style="text-align:left">{as_html(label)}</{tag}>{rest}</tr>'
 
     rows = list(frame.itertuples(name=None))
     body = [row(label, cells) for label, *cells in rows]
@@ -62,15 +62,15 @@ def html_table(frame: pd.DataFrame, caption: str = "", footer: bool = False, not
         body[-1] = row(rows[-1][0], rows[-1][1:], style="font-weight:700;border-top:1px solid")
     return (
         '<div class="tex2jax_ignore mathjax_ignore" style="overflow-x:auto">'
-        + (f'<div style="font-weight:600;margin:.3em 0">{_as_text(caption)}</div>' if caption else "")
+        + (f'<div style="font-weight:600;margin:.3em 0">{as_html(caption)}</div>' if caption else "")
         + '<table style="margin:0 0 .4em;font-size:1em;font-variant-numeric:tabular-nums">'
         + f"<thead>{row(frame.index.name or '', frame.columns, 'th')}</thead>"
         + f"<tbody>{''.join(body)}</tbody></table>"
-        + (f'<div style="opacity:.75">{_as_text(note)}</div>' if note else "")
+        + (f'<div style="opacity:.75">{as_html(note)}</div>' if note else "")
         + "</div>"
     )
 
 
-def _as_text(text: Any) -> str:
+def as_html(text: Any) -> str:
     # MathJax would read the text between two dollar signs as a formula, but not across elements.
     return escape(str(text)).replace("$", "<span>$</span>")

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from shapwidget.board import Board, OnBoard
 from shapwidget.engine.values import contributions, require_game, sizes
 from shapwidget.games import Game, part_time_job, practice
 from shapwidget.games.payoffs import as_number
-from shapwidget.text import braces, number, quoted
+from shapwidget.text import as_html, number, quoted
 
 MAX_PLAYERS = 16
 TOLERANCE = 1e-9  # of the largest payoff, so that a rule may compute in floats
@@ -27,12 +26,24 @@ class Verdict(NamedTuple):
     games: tuple[Game, ...] = ()  # the counterexample: one game, or the two that were added
 
 
-class AxiomReport(OnBoard, dict[str, Verdict]):
+class AxiomReport(dict[str, Verdict]):
     """A Verdict for each of "efficiency", "symmetry", "null player" and "additivity"."""
 
-    def _board(self, whole: bool) -> Board:
-        rows = [[axiom, "holds" if holds else "fails", reason] for axiom, (holds, reason, _) in self.items()]
-        return Board([["Axiom", "Verdict", "Evidence"], *rows])
+    def _lines(self) -> list[tuple[str, str]]:
+        return [
+            (f"✓ {axiom} holds." if holds else f"✗ {axiom} fails.", reason)
+            for axiom, (holds, reason, _) in self.items()
+        ]
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{verdict} {reason}" for verdict, reason in self._lines())
+
+    def _repr_html_(self) -> str:
+        style = "margin:.3em 0;max-width:60em;padding-left:1.2em;text-indent:-1.2em"
+        return "".join(
+            f'<p class="mathjax_ignore" style="{style}"><b>{verdict}</b> {as_html(reason)}</p>'
+            for verdict, reason in self._lines()
+        )
 
 
 def check_axioms(rule: Rule, game: Game | None = None) -> AxiomReport:
@@ -86,7 +97,7 @@ def _free_ride(shares: Shares, games: list[Game]) -> Iterator[Verdict]:
 
 
 def _split(shares: Shares, games: list[Game]) -> Iterator[Verdict]:
-    for first, second in zip(games, games[1:], strict=False):
+    for first, second in pairwise(games):
         if first.players == second.players:
             both = Game.from_array(first.to_array() + second.to_array(), first.players)
             for player, together in shares(both).items():
@@ -123,7 +134,7 @@ def _apply(rule: Rule, game: Game) -> dict[str, float]:
     try:
         result = rule(game)
     except Exception as error:
-        error.add_note(f"The rule must answer for every game. It failed on {_described(game)}.")
+        error.add_note(f"The rule must answer for every game. It failed on {described(game)}.")
         raise
     if isinstance(result, list | tuple | np.ndarray) and len(result) == len(game.players):
         result = dict(zip(game.players, result, strict=True))
@@ -132,7 +143,7 @@ def _apply(rule: Rule, game: Game) -> dict[str, float]:
             f"The rule must return one share for each of {quoted(game.players)}, not {result!r}."
         )
     return {
-        player: float(as_number(result[player], lambda: f"A share in {_described(game)}"))
+        player: float(as_number(result[player], lambda: f"A share in {described(game)}"))
         for player in game.players
     }
 
@@ -142,11 +153,12 @@ def _differ(a: float, b: float, *games: Game) -> bool:
 
 
 def _fails(reason: str, *games: Game) -> Verdict:
-    return Verdict(False, f"In {' and in '.join(map(_described, games))}: {reason}.", games)
+    return Verdict(False, f"In {' and in '.join(map(described, games))}: {reason}.", games)
 
 
-def _described(game: Game) -> str:
-    if game.title or len(game.players) > 3:
-        return f"“{game.title}”" if game.title else f"a game of {braces(game.players)} (see .games)"
-    payoffs = game.to_frame()["value"]
-    return "the game " + ", ".join(f"{S} {number(v)}" for S, v in payoffs.items() if v or S != "∅")
+def described(game: Game) -> str:
+    """A small game written out in a line."""
+    if len(game.players) > 3:
+        return f"“{game.title}”" if game.title else f"a game of {len(game.players)} players"
+    payoffs = game.to_frame()["value"].items()
+    return "the game (" + ", ".join(f"{S}: {number(v)}" for S, v in payoffs if v or S != "∅") + ")"

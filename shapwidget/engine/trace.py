@@ -27,7 +27,7 @@ class Step(NamedTuple):
 
 
 class Trace(OnBoard):
-    """A calculation that shows its work. It runs in exact arithmetic, and nothing runs until it is asked for."""
+    """A calculation that shows its work, in exact arithmetic. Nothing runs until it is asked for."""
 
     def __init__(self, game: Game, fractions: bool) -> None:
         self.game, self._fractions = require_game(game), fractions
@@ -65,6 +65,6 @@ class Trace(OnBoard):
     def _refuse_past(self, limit: int, amount: int, things: str) -> None:
         if (n := len(self.game.players)) > limit:
             raise ValueError(
-                f"{n} players make {count(amount)} {things}, and the limit here is {limit} players. Use "
-                "shapley(game) for up to 25 players, by_sampling(game) for any number, or .steps() one at a time."
+                f"{n} players make {count(amount)} {things}, and the limit here is {limit} players. "
+                "Use shapley(game) for up to 25 players, or by_sampling(game) for any number."
             )

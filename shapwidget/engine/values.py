@@ -70,10 +70,9 @@ def _shares(table: Table, exactly: bool) -> list[Fraction]:
     while whole.max() > base or whole.min() < -base:
         pieces.append(whole % base)
         whole = whole // base
-    totals = sum(
-        base**place * _totals_by_size(piece.astype(np.float64)).astype(np.int64).astype(object)
-        for place, piece in enumerate([*pieces, whole])
-    )
+    totals = np.zeros((n, n), dtype=object)
+    for piece in [whole, *reversed(pieces)]:
+        totals = totals * base + _totals_by_size(piece.astype(np.float64)).astype(np.int64).astype(object)
     return [share / denominator for share in _weighted(totals, n)]
 
 

@@ -58,7 +58,7 @@ def _likely_slip(players: list[str], alone: Set[str]) -> str:
     for name in players:
         parts = tuple(letter for letter in name if letter not in " ,+{}")
         if len(parts) > 1 and alone >= set(parts):
-            return f" {name!r} counts as one player: a team is written {parts!r}, or {'+'.join(parts)} in a file."
+            return f" {name!r} counts as one player. For a team, write {parts!r}."
         if name not in alone:
             return f" {name!r} appears only in teams: is it misspelt?"
     return ""

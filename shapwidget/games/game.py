@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from shapwidget.board import Board, OnBoard
 from shapwidget.games import spreadsheet
 from shapwidget.games.coalitions import Coalition, by_size, group, names_in, tabulate
-from shapwidget.games.payoffs import Number, Table, as_number, as_table, exact
+from shapwidget.games.payoffs import Number, Table, as_number, as_table, exact, joined
 from shapwidget.text import braces, caption, count, number, quoted
 
 MAX_PLAYERS = 25  # a table of 2**25 floats takes 268 MB
@@ -35,8 +35,8 @@ class Game(OnBoard):
     def __init__(self, payoffs: Mapping[Any, Any], *, title: str = "", units: str = "") -> None:
         if not isinstance(payoffs, Mapping):
             raise TypeError(
-                f"Game takes a dict such as {{'A': 6, 'B': 4, ('A', 'B'): 20}}, not a {type(payoffs).__name__}. "
-                "For other forms, use Game.from_array, Game.from_function or Game.read_csv."
+                "Game takes a dict such as {'A': 6, 'B': 4, ('A', 'B'): 20}, not a "
+                f"{type(payoffs).__name__}. See also Game.from_array, Game.from_function and Game.read_csv."
             )
         players, values = tabulate(payoffs.items())
         self._setup(players, title, units)
@@ -127,7 +127,7 @@ class Game(OnBoard):
         return self._payoffs_along(np.asarray(orders, dtype=np.int64))
 
     def to_array(self, fractions: bool = False) -> Table:
-        """All 2**n payoffs by bit mask, read-only: floats, integers, or Python numbers where those fall short."""
+        """All 2**n payoffs by bit mask, read-only: floats, integers or, to stay exact, Python numbers."""
         self._refuse_past(MAX_LISTED_PLAYERS if fractions else MAX_PLAYERS)
         return np.array([exact(x) for x in self._table.tolist()], dtype=object) if fractions else self._table
 
@@ -174,11 +174,11 @@ class Game(OnBoard):
         masks = range(2 ** len(self.players))
         # In pieces, so that millions of Python numbers never exist at once.
         pieces = (masks[start : start + 2**16] for start in masks[:: 2**16])
-        return np.concatenate([as_table(map(self._payoff, piece), self._payoff_name) for piece in pieces])
+        return joined([as_table(map(self._payoff, piece), self._payoff_name) for piece in pieces])
 
     def _payoffs_along(self, orders: Orders) -> Table:
         if "_table" in vars(self):
-            return self._table[np.pad(np.cumsum(1 << orders, axis=1), [(0, 0), (1, 0)])]
+            return np.take(self._table, np.pad(np.cumsum(1 << orders, axis=1), [(0, 0), (1, 0)]))
         masks = (accumulate((1 << i for i in order), initial=0) for order in orders.tolist())
         payoffs = as_table((self._payoff(mask) for path in masks for mask in path), self._payoff_name)
         return payoffs.reshape(len(orders), -1)

@@ -11,7 +11,7 @@ _DECIMALS = {
     mark: re.compile(
         rf"[+-]?(?=\{mark}?\d)(\d*|[1-9]\d{{0,2}}([{other} '’]\d{{3}})+)(\{mark}\d*)?(e[+-]?\d{{1,3}})?"
     )
-    for mark, other in [".,", ",."]
+    for mark, other in [(".", ","), (",", ".")]
 }
 
 

@@ -53,6 +53,12 @@ def _from_python(values: list[Any], what: Callable[[int], str]) -> Table:
     return np.array([int(x) if type(x) is bool else x for x in values], dtype=object)
 
 
+def joined(tables: list[Table]) -> Table:
+    """One table after another. Beside floats, NumPy would round an integer past 2**53."""
+    large = any(table.dtype == np.int64 and np.abs(table).max() >= 2**53 for table in tables)
+    return np.concatenate(tables, dtype=object if large else None)
+
+
 def exact(x: Number) -> Fraction:
     """The number that a person means: a typed 0.1 is 1/10, not the nearest binary fraction."""
     return Fraction(Decimal(repr(x))) if isinstance(x, float) else Fraction(x)

@@ -36,7 +36,7 @@ def read(path: str | PathLike[str], encoding: str, decimal: str | None) -> list[
         text = Path(path).read_bytes().decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError) as error:
         raise ValueError(
-            f"{Path(path).name} can't be read as {encoding} text. Save it as 'CSV UTF-8', or name its encoding, "
+            f"{Path(path).name} is not {encoding} text. Save it as 'CSV UTF-8', or name its encoding, "
             "such as encoding='cp932' (Japanese Excel), 'cp1252' (Western Excel) or 'utf-16'."
         ) from error
     # The separator is the one that finds the most payoffs. The comma comes last: it may be a decimal mark.
@@ -45,22 +45,28 @@ def read(path: str | PathLike[str], encoding: str, decimal: str | None) -> list[
     body = _body(splits[separator])
     mark = decimal_mark({line: value for line, _, value in body}, separator, decimal)
 
-    named = [(line, _names(coalition), parse_numeral(value, mark, line)) for line, coalition, value in body]
-    players = {names[0] for _, names, _ in named if len(names) == 1}
-    if len(players) > 1 and sum(bool(players & {*named[0][1]} & {*names}) for _, names, _ in named) == 1:
-        raise ValueError(
-            f"Line {named[0][0]}: {named[0][1][0]!r} is in no team. Add its teams or, if the line is a "
-            "heading, word it with no bare number."
-        )
+    return _entries(
+        [(line, _names(team, line), parse_numeral(value, mark, line)) for line, team, value in body]
+    )
+
+
+def _entries(rows: list[tuple[int, list[str], Number]]) -> list[tuple[list[str], Number]]:
+    """Check the rows against each other here, where an error can still name the line."""
+    players = {names[0]: line for line, names, _ in rows if len(names) == 1}
     entries: dict[frozenset[str], tuple[int, list[str], Number]] = {}
-    for line, names, value in named:
+    for line, names, value in rows:
         names = [name if name in players else _player(name, players, line) for name in names]
         first, _, earlier = entries.setdefault(frozenset(names), (line, names, value))
         if len(set(names)) < len(names):
             raise ValueError(f"Line {line} names a player twice in {names}. Name each player once.")
         if earlier != value:
+            raise ValueError(f"Lines {first} and {line} give {names} both {earlier} and {value}. Keep one.")
+    in_teams = {name for team in entries if len(team) > 1 for name in team}
+    for player, line in players.items():
+        if len(players) > 1 and player not in in_teams:
             raise ValueError(
-                f"Lines {first} and {line} give {names} two payoffs, {earlier} and {value}. Keep one."
+                f"Line {line}: {player!r} is in no team. Add the teams, written like A+B, "
+                "or delete the line if it is a heading or a total."
             )
     return [(names, value) for _, names, value in entries.values()]
 
@@ -109,7 +115,11 @@ def _body(rows: list[Row]) -> list[tuple[int, str, str]]:
     return [(line, second, first) for line, first, second in body] if values_first else body
 
 
-def _names(cell: str) -> list[str]:
+def _names(cell: str, line: int) -> list[str]:
+    if not cell:
+        raise ValueError(
+            f"Line {line}: the value has no coalition. Write {{}} for nobody, or delete the line."
+        )
     if cell[:1] + cell[-1:] in ("{}", "｛｝", "()", "[]"):
         cell = cell[1:-1]
     if _folded(cell) in _NOBODY:
@@ -122,7 +132,7 @@ def _folded(name: str) -> str:
     return normalize("NFKC", name).casefold().strip()
 
 
-def _player(name: str, players: set[str], line: int) -> str:
+def _player(name: str, players: Iterable[str], line: int) -> str:
     """The one player whom a name in another letter case or width can mean."""
     matches = [player for player in players if _folded(player) == _folded(name)]
     if len(matches) != 1:

@@ -1,0 +1,71 @@
+PYTHON ?= python3
+BIN := .venv/bin
+UV := $(BIN)/uv --quiet
+
+.PHONY: lab test test-release lint bundle notebooks lecture-pages links pictures bench pins chromium
+
+lab: .venv/course  ## open a learner's copy of the lessons in JupyterLab
+	$(BIN)/shapwidget lab $(ARGS)
+
+test: lint chromium  ## the linters, then every test but the release ones
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --ignore tests/release \
+		--nbval --nbval-current-env tests notebooks
+
+test-release: .venv/test chromium  ## installs, the Binder replay, and the oldest and newest versions
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 tests/release
+
+lint: .venv/test js/node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	cd js && npm run --silent check
+
+bundle: js/node_modules/.package-lock.json  ## rebuild the widgets' JavaScript
+	cd js && npm run --silent build
+
+notebooks: .venv/test  ## run the lessons and store their outputs
+	$(BIN)/python tools/refresh_notebooks.py
+
+lecture-pages: .venv/course  ## save the lecture's widgets as pages that need no network
+	$(BIN)/python tools/lecture_pages.py lecture-pages
+
+links: .venv/course  ## REPO=address [HUB=address]: the Binder badge, and a link to each lesson
+	@$(BIN)/python tools/links.py "$$REPO" "$$HUB"
+
+pictures: .venv/test chromium  ## record the README's pictures from real JupyterLab
+	$(BIN)/python -m tools.record_pictures
+
+bench: .venv-bench/ready chromium  ## time us beside the newest peers; ONLY=trees runs one part
+	.venv-bench/bin/python -m benchmarks $(ONLY)
+
+pins: .venv/uv  ## move the tests to the newest versions; follow with make notebooks
+	$(UV) pip compile --upgrade --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --extra course --group test --output-file tests/pins.txt
+
+.venv/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+	touch $@
+
+.venv/course: .venv/uv pyproject.toml
+	$(UV) pip install --python .venv --editable ".[course]" --constraints tests/pins.txt
+	touch $@
+
+.venv/test: .venv/uv pyproject.toml tests/pins.txt
+	$(UV) pip install --python .venv --editable ".[course]" --group test --constraints tests/pins.txt
+	touch $@
+
+.venv-bench/ready: .venv/uv benchmarks/requirements.txt
+	$(UV) venv --allow-existing --python 3.13 .venv-bench
+	$(UV) pip install --python .venv-bench --editable ".[course]" --requirements benchmarks/requirements.txt
+	touch $@
+
+js/node_modules/.package-lock.json: js/package-lock.json
+	cd js && npm ci --no-audit --no-fund
+
+# The system's Chromium where there is one or we may install one, and otherwise Playwright's own.
+chromium: .venv/test
+	@if command -v chromium >/dev/null; then :; \
+	elif [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release; then \
+		apt-get update -qq && apt-get install -y -qq chromium; \
+	else $(BIN)/playwright install chromium; fi

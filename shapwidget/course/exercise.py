@@ -1,0 +1,155 @@
+"""An exercise: its question, check, hints and solution, all in one place."""
+
+import ast
+import traceback
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from inspect import cleandoc
+from typing import Any, NamedTuple
+
+from shapwidget.course.answers import blanks, difference, like, plain, written
+from shapwidget.course.feedback import Feedback, Prose
+
+
+class Mistake(NamedTuple):
+    """A known wrong answer, and what to tell a learner who gives it."""
+
+    answer: Callable[..., Any]  # called like the exercise's own `answer`
+    says: str | Callable[[Any, Any], str]  # the text, or a function of the given and the right answer
+
+
+@dataclass(kw_only=True, repr=False)
+class Exercise:
+    """The learner fills in each `...` of `starter`, and the last name that it sets is checked.
+
+    `answer()` gives the right answer. With `trials`, the learner writes a function: it is called on
+    each tuple of arguments from `trials()`, and so is `answer`. Where many answers are right, `judge`
+    takes the learner's and returns what is wrong with it, or None.
+    """
+
+    title: str
+    question: str  # Markdown, as are `hints` and `why`
+    starter: str
+    worked: str  # the starter, filled in
+    why: str
+    hints: Sequence[str]
+    answer: Callable[..., Any] | None = None
+    trials: Callable[[], Iterable[tuple[Any, ...]]] | None = None
+    judge: Callable[[Any], str | None] | None = None
+    mistakes: Sequence[Mistake] = ()
+    tolerance: float = 0.0051  # so that an answer rounded to two decimals passes
+    praise: str = ""
+    name: str = field(default="", init=False)
+    _hints_given: int = field(default=0, init=False)
+
+    def __post_init__(self) -> None:
+        if (self.answer is None) == (self.judge is None):
+            raise TypeError("An Exercise needs either answer= or judge=, as a function.")
+
+    def check(self, attempt: Any = ...) -> Feedback:
+        """Say whether the attempt is right and, where it is a known mistake, which one."""
+        try:
+            return self._check_function(attempt) if self.trials else self._check_value(plain(attempt))
+        except _AttemptFailed as failure:
+            return Feedback("wrong", str(failure))
+
+    def hint(self) -> Prose:
+        """One more hint each time that it is called."""
+        self._hints_given = min(self._hints_given + 1, len(self.hints))
+        shown = [f"**Hint {i + 1}.** {cleandoc(self.hints[i])}" for i in range(self._hints_given)]
+        more = self._hints_given < len(self.hints)
+        shown.append(
+            "*Run this again for another hint.*" if more else f"*Still stuck? Try* `{self.name}.solution()`"
+        )
+        return Prose("\n\n".join(shown))
+
+    def solution(self) -> Prose:
+        """The worked solution."""
+        return Prose(f"```python\n{cleandoc(self.worked)}\n```\n\n{cleandoc(self.why)}")
+
+    def prompt(self, solved: bool = False) -> str:
+        """The Markdown cell that poses the exercise."""
+        text = f"### Exercise: {self.title}\n\n{cleandoc(self.question)}"
+        return f"{text}\n\n**Solution.** {cleandoc(self.why)}" if solved else text
+
+    def cell(self, solved: bool = False) -> str:
+        """The code cell below the prompt."""
+        last = ast.parse(cleandoc(self.starter)).body[-1]
+        checked = last.name if isinstance(last, ast.FunctionDef) else ast.unparse(last).partition(" = ")[0]
+        gap = "\n\n\n" if isinstance(last, ast.FunctionDef) else "\n"
+        return f"{cleandoc(self.worked if solved else self.starter)}{gap}{self.name}.check({checked})"
+
+    def __repr__(self) -> str:
+        return self.prompt()
+
+    def _repr_markdown_(self) -> str:
+        return f"{self.prompt()}\n\n```python\n{cleandoc(self.starter)}\n```"
+
+    def _check_value(self, given: Any) -> Feedback:
+        if any(blanks(given)):
+            return self._unfinished(given)
+        if self.judge:
+            problem = _attempt(self.judge, (given,), "Checking your answer")
+            return Feedback("wrong", problem) if problem else Feedback("right", self.praise)
+        problem = self._problem([((), given)])
+        return Feedback("wrong", problem) if problem else Feedback("right", self.praise)
+
+    def _check_function(self, function: Any) -> Feedback:
+        assert self.trials
+        if function is ...:
+            return self._unfinished(function)
+        if not callable(function):
+            return Feedback("wrong", "Pass the function itself, by its name and with no brackets after it.")
+        results = []
+        # A second set of arguments for the learner's function, which may change them.
+        for arguments, copies in zip(self.trials(), self.trials(), strict=True):
+            given = plain(_attempt(function, copies, f"On {_listed(arguments)}, your function"))
+            if any(blanks(given)):
+                return self._unfinished(given)
+            if given is None:
+                return Feedback("wrong", "Your function gave back nothing. Is a `return` missing?")
+            results.append((arguments, given))
+        problem = self._problem(results)
+        passed = f"It passed all {len(results)} trials. {self.praise}".strip()
+        return Feedback("wrong", problem) if problem else Feedback("right", passed)
+
+    def _problem(self, results: list[tuple[tuple[Any, ...], Any]]) -> str | None:
+        """What is wrong with the first wrong result. A mistake is named only if it explains them all."""
+        assert self.answer
+        for arguments, given in results:
+            right = plain(self.answer(*arguments))
+            if not (problem := difference(given, right, self.tolerance)):
+                continue
+            if self.trials:
+                problem = f"On {_listed(arguments)}, yours gives {written(given)}, not {written(right)}."
+            for wrong, says in self.mistakes:
+                if not any(difference(result, plain(wrong(*on)), self.tolerance) for on, result in results):
+                    diagnosis = says if isinstance(says, str) else says(like(given, right), right)
+                    return f"{diagnosis}\n{problem}" if self.trials else diagnosis
+            return f"{problem} For a hint, run `{self.name}.hint()`."
+        return None
+
+    def _unfinished(self, given: Any) -> Feedback:
+        if not all(blanks(given)):
+            return Feedback("wrong", "Some parts are still `...`. Fill them in too.")
+        stuck = f"Stuck? Try `{self.name}.hint()` or `{self.name}.solution()`."
+        return Feedback("untried", f"Replace each `...` and run the cell again. {stuck}")
+
+
+class _AttemptFailed(Exception):
+    """The learner's code raised an error, which is theirs to read and no reason to stop Run All."""
+
+
+def _attempt(function: Callable[..., Any], arguments: tuple[Any, ...], who: str) -> Any:
+    try:
+        return function(*arguments)
+    except Exception as error:
+        inside = traceback.extract_tb(error.__traceback__)[1:]
+        own = [frame for frame in inside if frame.filename == inside[0].filename and frame.line]
+        where = f"\nIt happened in the line `{own[-1].line}`" if own else ""
+        blank = "\nIs a `...` still there?" if "ellipsis" in str(error).lower() else ""
+        raise _AttemptFailed(f"{who} stopped with {type(error).__name__}: {error}{where}{blank}") from error
+
+
+def _listed(arguments: tuple[Any, ...]) -> str:
+    return " and ".join(map(written, arguments))

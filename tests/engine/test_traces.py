@@ -1,0 +1,79 @@
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+
+import shapwidget as sw
+
+JOB = sw.games.part_time_job()
+
+
+def test_the_table_of_orders_is_the_talks():
+    frame = sw.by_orders(JOB).to_frame()
+    assert frame.to_numpy().tolist() == [
+        [6, 14, 4],
+        [6, 9, 9],
+        [16, 4, 4],
+        [14, 4, 6],
+        [13, 9, 2],
+        [14, 8, 2],
+    ]
+    assert (list(frame.columns), frame.index[2]) == (["A", "B", "C"], "B → A → C")
+
+
+def test_a_step_carries_its_arithmetic():
+    step = list(sw.by_orders(JOB, fractions=True).steps())[7]
+    assert step == ({"B"}, "A", 4, 20, 16, F(1, 6), F(28, 6), ("B", "A", "C"))
+    terms = sw.by_subsets(JOB).to_frame().loc["A"]
+    assert list(terms["weight"]) == [F(1, 3), F(1, 6), F(1, 6), F(1, 3)]
+    assert terms["contribution"].to_dict() == {"∅": 6, "{B}": 16, "{C}": 13, "{B, C}": 14}
+
+
+def test_a_board_says_when_it_rounds():
+    assert repr(sw.by_orders(JOB)).split()[-4:] == ["orders", "11.5", "8", "4.5"]
+    assert "rounded" in repr(sw.by_orders(sw.games.gloves()))
+    assert repr(sw.by_orders(sw.games.gloves(), fractions=True)).split()[-3:] == ["1/6", "1/6", "2/3"]
+
+
+def test_worked_tables_come_whole_in_markdown_and_latex():
+    assert "| B → A → C | 16 | 4 | 4 |\n" in sw.by_orders(JOB).to_markdown()
+    assert r"A joins \{B\} & 20 $-$ 4 = 16 & 1/6 & 14/3 \\" in sw.by_subsets(JOB, fractions=True).to_latex()
+    assert sw.by_orders(sw.games.airport(range(5))).to_markdown().count("\n") >= 123
+
+
+def test_names_stay_text_in_every_display():
+    game = sw.Game({"<b>$a_1|$": 1}, title="</div><script>")
+    for thing in game, sw.by_orders(game), sw.by_subsets(game), sw.by_sampling(game):
+        assert "&lt;b&gt;<span>$</span>a_1" in thing._repr_html_()
+        assert "<script>" not in thing._repr_html_()
+        assert r"\<b\>\$a\_1\|\$" in thing.to_markdown()
+        assert r"$<$b$>$\$a\_1$|$\$" in thing.to_latex()
+
+
+def test_sampling_serves_a_hundred_players_and_adds_up():
+    game = sw.Game.from_function([f"p{i}" for i in range(100)], lambda S: len(S) ** 2)
+    trace = sw.by_sampling(game, orders=200)
+    assert trace.values.sum() == pytest.approx(10_000)
+    assert (abs(trace.values - 100) < 4 * trace.stderr).all()
+    assert np.allclose(trace.to_frame().sem(), trace.stderr)
+
+
+def test_sampling_repeats_for_a_seed_and_its_steps_end_at_its_values():
+    trace = sw.by_sampling(JOB, 50, seed=1)
+    assert trace.values.equals(sw.by_sampling(JOB, 50, seed=1).values)
+    assert not trace.values.equals(sw.by_sampling(JOB, 50, seed=2).values)
+    assert {step.player: step.running for step in trace.steps()} == trace.values.to_dict()
+
+
+def test_two_standard_errors_cover_the_truth_about_95_times_in_100():
+    game = sw.Game.from_array(np.random.default_rng(0).normal(size=2**8))
+    traces = [sw.by_sampling(game, 200, seed) for seed in range(100)]
+    assert 0.93 < np.mean([abs(t.values - sw.shapley(game)) < 1.96 * t.stderr for t in traces]) < 0.97
+
+
+@pytest.mark.parametrize(
+    "options", [{"orders": 1}, {"orders": 2.5}, {"orders": 10**9}, {"seed": -1}, {"seed": "a"}]
+)
+def test_sampling_refuses_bad_options_by_name(options):
+    with pytest.raises(ValueError, match=next(iter(options))):
+        sw.by_sampling(JOB, **options)

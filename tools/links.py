@@ -1,0 +1,63 @@
+"""Write the Binder badge into the README, and print links that open each lesson.
+
+Usage: make links REPO=<address of your public copy> [HUB=<address of your JupyterHub>]
+"""
+
+import re
+import sys
+from pathlib import Path
+from urllib.parse import quote, urlencode, urlsplit
+
+from shapwidget.course import lessons
+
+BADGE = re.compile(r"(<!-- binder -->).*?(<!-- /binder -->)", re.DOTALL)
+
+
+def public(address: str) -> str:
+    """The web address of a repository, without any user name or token, which a link would publish."""
+    parts = urlsplit(re.sub(r"^[\w.-]+@([\w.-]+):", r"https://\1/", address.strip()))
+    path = parts.path.rstrip("/").removesuffix(".git")
+    if parts.hostname == "github.com":
+        path = "/".join(path.split("/")[:3])  # a page inside the repository
+    if (
+        parts.scheme not in ("http", "https", "ssh")
+        or not parts.hostname
+        or not re.fullmatch(r"(/[\w.~-]+){2,}", path)
+    ):
+        raise SystemExit("Give your copy's address, as in: make links REPO=https://github.com/OWNER/NAME")
+    port = f":{parts.port}" if parts.port and parts.scheme != "ssh" else ""
+    return f"https://{parts.hostname}{port}{path}"
+
+
+def binder_link(repo: str, notebook: str) -> str:
+    on_github = repo.startswith("https://github.com/")
+    source = f"gh{urlsplit(repo).path}" if on_github else f"git/{quote(repo, safe='')}"
+    return f"https://mybinder.org/v2/{source}/HEAD?" + urlencode(
+        {"urlpath": f"lab/tree/shapley-lessons/{notebook}"}
+    )
+
+
+def hub_link(repo: str, hub: str, notebook: str) -> str:
+    query = urlencode({"repo": repo, "urlpath": f"lab/tree/{repo.rpartition('/')[2]}/notebooks/{notebook}"})
+    return f"{hub.rstrip('/').removesuffix('/hub')}/hub/user-redirect/git-pull?{query}"
+
+
+def main(address: str, hub: str = "") -> None:
+    repo, names, readme = public(address), [path.name for path in lessons.stored()], Path("README.md")
+    badge = f"[![Open in Binder](https://mybinder.org/badge_logo.svg)]({binder_link(repo, names[0])})"
+    text, found = BADGE.subn(rf"\1\n{badge}\n\2", readme.read_text(encoding="utf-8"))
+    if not found:
+        raise SystemExit("README.md has no place for the badge. Add <!-- binder --><!-- /binder --> to it.")
+    readme.write_text(text, encoding="utf-8")
+    print("Wrote the badge into README.md: commit and push it.\n\nBinder:")
+    for name in names:
+        print(f"  {name}\n    {binder_link(repo, name)}")
+    print(
+        "\nJupyterHub with nbgitpuller"
+        + (":" if hub else " (put your hub's address in front, or pass HUB=):")
+    )
+    print(f"    {hub_link(repo, hub, names[0])}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
