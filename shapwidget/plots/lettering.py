@@ -28,7 +28,7 @@ def _japanese_font() -> str:
     name = "IPAexGothic"
     # It has one weight, and matplotlib complains when asked for a weight that is not listed.
     font_manager.fontManager.ttflist += [
-        font_manager.FontEntry(file, name, weight=weight, size="scalable") for weight in (400, 700)
+        font_manager.FontEntry(fname=file, name=name, weight=weight, size="scalable") for weight in (400, 700)
     ]
     return name
 
