@@ -1,0 +1,31 @@
+// Builds the one module that anywidget loads. With --check, only tests that the committed one is current.
+import { readFileSync, writeFileSync } from "node:fs";
+import { buildSync } from "esbuild";
+
+const BUNDLE = "../shapwidget/widgets/bundle.js";
+const LIMIT = 100_000; // bytes: every widget in a notebook carries its own copy
+
+function build(extension, styles) {
+  const { outputFiles } = buildSync({
+    entryPoints: ["src/index.tsx"],
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+    supported: { nesting: false },
+    define: { STYLES: JSON.stringify(styles) },
+    banner: { js: "// Built from js/src. Holds Preact and Fraction.js (MIT) and d3-array (ISC)." },
+    outdir: "unwritten",
+    write: false,
+  });
+  return outputFiles.find((file) => file.path.endsWith(extension)).text;
+}
+
+// The first pass gathers the style sheets, and the second puts them in the module.
+const bundle = build(".js", build(".css", ""));
+const size = Buffer.byteLength(bundle);
+console.log(`${BUNDLE}: ${size} bytes`);
+
+if (!process.argv.includes("--check")) writeFileSync(BUNDLE, bundle);
+if (readFileSync(BUNDLE, "utf8") !== bundle) throw new Error("The bundle is stale: run `npm run build`.");
+if (size >= LIMIT) throw new Error(`The bundle must stay under ${LIMIT} bytes.`);

@@ -1,0 +1,5 @@
+import { Card } from "../shared/Card";
+
+export function OrderView() {
+  return <Card title="Orders" subtitle="" />;
+}

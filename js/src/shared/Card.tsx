@@ -1,0 +1,100 @@
+import { type ComponentChildren, createContext, type RefObject } from "preact";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Controls } from "./Controls";
+import { handleKey } from "./keys";
+import type { Playback } from "./playback";
+
+/** Full screen magnifies the card until a box of this size, which holds its main parts, fills the screen. */
+const STAGE = { width: 1000, height: 600 };
+
+const InsideCard = createContext(false);
+
+interface CardProps {
+  title: string;
+  subtitle: ComponentChildren;
+  playback?: Playback;
+  /** Toggles, for the foot of the card. */
+  options?: ComponentChildren;
+  /** A small remark beside them. */
+  note?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function Card({ title, subtitle, playback, options, note, children }: CardProps) {
+  const root = useRef<HTMLDivElement>(null);
+  const nested = useContext(InsideCard);
+  const zoom = useFullScreenZoom(root);
+  const fullScreenLabel = zoom ? "Leave full screen" : "Full screen";
+  return (
+    <div
+      class="sw"
+      ref={root}
+      role="group"
+      aria-label={title}
+      tabIndex={0}
+      style={{ "--sw-beat": `${450 / (playback?.speed ?? 1)}ms` }}
+      onKeyDown={(event) => handleKey(event, playback)}
+    >
+      <div class="sw-card" style={{ zoom: String(zoom ?? 1) }}>
+        <div class="sw-header">
+          <div class="sw-titles">
+            <div class="sw-title">{title}</div>
+            <div class="sw-subtitle">{subtitle}</div>
+          </div>
+          {playback && <Controls playback={playback} />}
+          {!nested && document.fullscreenEnabled && (
+            <button
+              type="button"
+              class="sw-expand"
+              aria-label={fullScreenLabel}
+              title={fullScreenLabel}
+              onClick={() => (zoom ? document.exitFullscreen() : root.current!.requestFullscreen())}
+            >
+              <svg viewBox="0 0 14 14" aria-hidden="true">
+                <path
+                  d={zoom ? "M1 5h4V1M9 1v4h4M13 9H9v4M5 13V9H1" : "M1 5V1h4M9 1h4v4M13 9v4H9M5 13H1V9"}
+                />
+              </svg>
+            </button>
+          )}
+        </div>
+        <InsideCard.Provider value={true}>{children}</InsideCard.Provider>
+        {(options || note) && (
+          <div class="sw-footer">
+            {options}
+            <div class="sw-note">{note}</div>
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** How much to magnify while `root` fills the screen; null while it doesn't. */
+function useFullScreenZoom(root: RefObject<HTMLElement>): number | null {
+  const [zoom, setZoom] = useState<number | null>(null);
+  useLayoutEffect(() => {
+    function fit() {
+      const fitting = Math.min(innerWidth / STAGE.width, innerHeight / STAGE.height);
+      setZoom(document.fullscreenElement === root.current ? Math.max(1, fitting) : null);
+    }
+    const listening = new AbortController();
+    for (const event of ["fullscreenchange", "resize"]) addEventListener(event, fit, listening);
+    return () => listening.abort();
+  }, [root]);
+  return zoom;
+}
+
+/** The one sentence that says what just happened. Its height is fixed, so nothing below it jumps. */
+export function Sentence({ children }: { children: ComponentChildren }) {
+  return (
+    <div class="sw-sentence" role="status" tabIndex={0}>
+      <div>{children}</div>
+    </div>
+  );
+}
+
+/** Stands in the place of whatever the kernel can't supply. */
+export function Problem({ children }: { children: ComponentChildren }) {
+  return <div class="sw-problem">{children}</div>;
+}

@@ -1,0 +1,51 @@
+/** Payoffs and shares: exact fractions in an exact game, floats in any other. */
+import Fraction from "fraction.js";
+
+export type Amount = Fraction | number;
+
+/** An amount as Python sends it: a float, or an exact "23/2". */
+export type SentAmount = string | number;
+
+// A difference this small beside its terms is what float arithmetic leaves of a true zero.
+const FLOAT_NOISE = 1e-13;
+
+export function decodeAmount(sent: SentAmount): Amount {
+  return typeof sent === "string" ? new Fraction(sent) : sent;
+}
+
+export function add(a: Amount, b: Amount): Amount {
+  if (typeof a !== "number" && typeof b !== "number") return a.add(b);
+  const total = +a + +b;
+  return Math.abs(total) < FLOAT_NOISE * Math.abs(+a) ? 0 : total;
+}
+
+/** `amount` × `numerator` / `denominator`, which are whole numbers. */
+export function times(amount: Amount, numerator: number, denominator = 1): Amount {
+  if (typeof amount === "number") return (amount * numerator) / denominator;
+  return amount.mul(BigInt(numerator), BigInt(denominator));
+}
+
+export function subtract(a: Amount, b: Amount): Amount {
+  return add(a, times(b, -1));
+}
+
+export function sum(amounts: Amount[]): Amount {
+  return amounts.reduce(add, new Fraction(0));
+}
+
+export function mean(amounts: Amount[]): Amount {
+  return times(sum(amounts), 1, amounts.length);
+}
+
+/** What someone typed, exactly: "−1,200.5", "23/2", "1e-9" or full-width digits. Null if it is no number. */
+export function parseAmount(typed: string): Fraction | null {
+  const text = typed.normalize("NFKC").replaceAll("−", "-").trim();
+  // Commas only as thousands: "1,5" is refused, as reading it as 15 would be a silent error.
+  const parts =
+    /^([+-]?)([1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.(\d*))?(?:e([+-]?\d{1,3}))?(?: *\/ *(\d+))?$/i.exec(text);
+  if (!parts) return null;
+  const [, sign, whole = "", decimals = "", exponent = "0", denominator = "1"] = parts;
+  if (whole + decimals === "" || BigInt(denominator) === 0n) return null;
+  const digits = BigInt(sign + whole.replaceAll(",", "") + decimals);
+  return new Fraction(digits, BigInt(denominator)).mul(new Fraction(10).pow(+exponent - decimals.length));
+}

@@ -1,0 +1,96 @@
+/** Numbers and lists as people write them. */
+import { type Amount, parseAmount, sum } from "./amount";
+
+function withSign(x: number, size: string, signed: boolean): string {
+  return (x < 0 ? "−" : signed && x > 0 ? "+" : "") + size;
+}
+
+function scientific(size: number, digits: number): string {
+  return size
+    .toExponential(digits - 1)
+    .replace(/\.?0*e\+?/, "e")
+    .replace("-", "−");
+}
+
+/** Thousands are marked from 10,000 up. */
+function grouped(plain: string): string {
+  return plain.replace(/^\d{5,}/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+}
+
+/** One number by itself, to so many significant digits, with a true minus sign. */
+export function number(x: number, digits = 4, signed = false): string {
+  if (Number.isNaN(x)) return "missing";
+  const size = Math.abs(x);
+  if (size === Infinity) return withSign(x, "∞", signed);
+  if (size >= 1e9 || (size > 0 && size < 1e-4)) return withSign(x, scientific(size, digits), signed);
+  const rounded = size >= 10 ** digits ? Math.round(size) : +size.toPrecision(digits);
+  return withSign(x, grouped(String(rounded)), signed);
+}
+
+/** How one game's numbers are written: all to the same decimal place, so that sums can be followed. */
+export class Notation {
+  private readonly decimals: number;
+
+  /** `scale` is the size of the differences that matter, such as the span of the payoffs. */
+  constructor(
+    private readonly scale: number,
+    private readonly fractions = false,
+  ) {
+    this.decimals = scale > 0 ? Math.ceil(2.5 - Math.log10(scale)) : 2;
+  }
+
+  /** Short enough for a bar or a table. Only a true zero reads "0". */
+  show(x: Amount, signed = false): string {
+    const full = this.full(x, signed);
+    return full.length > 13 ? this.rounded(+x, signed) : full;
+  }
+
+  /** For a sentence, which has room for every digit of a whole number or a fraction. */
+  full(x: Amount, signed = false): string {
+    if (typeof x !== "number") {
+      if (this.fractions && x.d > 1n) return withSign(+x, x.abs().toFraction(), signed);
+      if (1_000_000n % x.d === 0n) return withSign(+x, grouped(x.abs().toString()), signed);
+    }
+    return this.rounded(+x, signed);
+  }
+
+  private rounded(x: number, signed: boolean): string {
+    if (x === 0) return "0";
+    const size = Math.abs(x);
+    const digits = Math.min(15, Math.floor(Math.log10(size)) + 1 + this.decimals);
+    if (digits < 1 || this.scale >= 1e7 || this.decimals > 6 || size >= 1e15) {
+      return number(x, Math.max(1, digits), signed);
+    }
+    // Trailing zeros stay on a figure that was rounded (22.50), and go from one that wasn't (22.5).
+    const short = +size.toPrecision(13);
+    const fixed = size.toFixed(Math.max(0, this.decimals));
+    const isShort = +size.toFixed(Math.max(0, this.decimals + 1)) === short;
+    return withSign(x, grouped(isShort && short > 1e-6 ? String(short) : fixed), signed);
+  }
+}
+
+/** Whether figures, as they are written, add up to a total as it is written. If not, say "rounded". */
+export function addsUp(parts: string[], total: string): boolean {
+  const written = sum(parts.map((part) => parseAmount(part)!));
+  return parseAmount(total)!.equals(written);
+}
+
+/** "1 order", "6 orders". */
+export function count(amount: number, noun: string): string {
+  return `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** The items with the commas and the "and" of "A, B and C" between them. */
+export function listed<Item>(items: Item[]): (Item | string)[] {
+  return items.flatMap((item, i) => (i === 0 ? [item] : [i === items.length - 1 ? " and " : ", ", item]));
+}
+
+export function braces(names: string[]): string {
+  return names.length ? `{${names.join(", ")}}` : "∅";
+}
+
+/** A name cut to `length` characters, for where CSS can't do the cutting. */
+export function clip(name: string, length: number): string {
+  const characters = [...name];
+  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : name;
+}

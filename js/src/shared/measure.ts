@@ -1,0 +1,24 @@
+import type { RefObject } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+/** A ref to put on an element, and that element's width in CSS pixels: `guess` until it is on the page. */
+export function useWidth<E extends HTMLElement = HTMLDivElement>(guess = 600): [RefObject<E>, number] {
+  const ref = useRef<E>(null);
+  const [width, setWidth] = useState(guess);
+  useLayoutEffect(() => {
+    const element = ref.current!;
+    // A cell that is scrolled out of sight measures 0, and keeps the width that it had.
+    const measure = () => setWidth((old) => element.clientWidth || old);
+    // Waiting a frame keeps a redraw that changes the height out of the observer's own loop.
+    const observer = new ResizeObserver(() => requestAnimationFrame(measure));
+    observer.observe(element);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  return [ref, width];
+}
+
+/** For animation run from code. The theme already stills CSS transitions and animations. */
+export function reducedMotion(): boolean {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}

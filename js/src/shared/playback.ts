@@ -1,0 +1,69 @@
+import { useLayoutEffect } from "preact/hooks";
+import { useTraits } from "./model";
+
+/** The traits of `PlayedWidget` in Python. */
+export interface PlayedTraits {
+  step: number;
+  speed: number;
+  playing: boolean;
+}
+
+/** A story told in steps from 0 to `last`. */
+export interface Story {
+  position: number;
+  last: number;
+  go(position: number): void;
+  /** Where the story is, in words: "order 3 of 6". */
+  label: string;
+  /** Milliseconds that Play stays on this position, at speed 1. */
+  dwell: number;
+  /** What Step and Play do, if not `go(position + 1)`. */
+  forward?(): void;
+  /** Play waits while this holds, as it does for a guess. */
+  held?: boolean;
+}
+
+export type Playback = ReturnType<typeof usePlayback>;
+
+/** Plays a story. Give the result to `Card`, which draws the controls and handles the keys. */
+export function usePlayback(story: Story) {
+  const [traits, update] = useTraits<PlayedTraits>();
+  const { playing, speed } = traits;
+  const { position, last, held, label } = story;
+  const atEnd = position >= last;
+  const forward = story.forward ?? (() => story.go(position + 1));
+
+  function pause() {
+    if (traits.playing) update({ playing: false });
+  }
+
+  function seek(to: number) {
+    pause();
+    story.go(Math.max(0, Math.min(last, to)));
+  }
+
+  function step() {
+    pause();
+    if (!atEnd) forward();
+  }
+
+  function toggle() {
+    if (playing) return pause();
+    if (atEnd) story.go(0);
+    else if (!held) forward();
+    update({ playing: true });
+  }
+
+  // Every view sets a timer, but a step by one clears those of the others, so they keep one pace.
+  useLayoutEffect(() => {
+    if (!playing || held) return;
+    if (atEnd) return pause();
+    const timer = setTimeout(forward, story.dwell / speed);
+    return () => clearTimeout(timer);
+  }, [playing, held, position, atEnd, speed, traits.step, label]);
+
+  useLayoutEffect(() => pause, []);
+
+  const setSpeed = (to: number) => update({ speed: to });
+  return { position, last, label, playing, speed, seek, step, toggle, pause, setSpeed };
+}

@@ -1,0 +1,61 @@
+/** How a player looks, the same in every widget. */
+import type { ComponentChildren } from "preact";
+
+const COLOURS = 6;
+
+/** A player's own colour. Past six players colours can't be told apart, so all share the first. */
+export function playerColour(player: number, playerCount: number): string {
+  return `var(--sw-player-${playerCount > COLOURS ? 0 : player})`;
+}
+
+/** Red raises a prediction and blue lowers it. */
+export function signColour(change: number): string {
+  return `var(--sw-${change > 0 ? "raise" : change < 0 ? "lower" : "muted"})`;
+}
+
+/** What goes on each player's chip: the name or its initials if those differ, and else a number. */
+export function badges(names: string[]): string[] {
+  const spellings = [
+    (name: string) => (/^[ -~]{1,2}$/.test(name) ? name : [...name][0]!.toUpperCase()),
+    (name: string) => [...name][0]!.toUpperCase() + (/\d$|(?<= )\w(?=\w*$)/.exec(name)?.[0] ?? ""),
+    (name: string) => /^[ -~]{1,2}/.exec(name)?.[0] ?? [...name][0]!,
+  ];
+  const distinct = spellings
+    .map((spell) => names.map(spell))
+    .find((all) => new Set(all).size === names.length);
+  return distinct ?? names.map((_, player) => String(player + 1));
+}
+
+interface PlayerProps {
+  names: string[];
+  player: number;
+}
+
+/** A coloured disc, sized by the CSS variable --sw-chip. A faint one has not joined yet. */
+export function Chip({ names, player, faint }: PlayerProps & { faint?: boolean }) {
+  return (
+    <span
+      class={faint ? "sw-chip sw-faint" : "sw-chip"}
+      style={{ "--colour": playerColour(player, names.length) }}
+      role="img"
+      aria-label={names[player]}
+      title={names[player]}
+    >
+      {badges(names)[player]}
+    </span>
+  );
+}
+
+/** Bold text in a colour. It is isolated, so a right-to-left name can't reorder the sum around it. */
+export function Ink({ colour, children }: { colour?: string; children: ComponentChildren }) {
+  return (
+    <b class="sw-ink" style={{ color: colour }}>
+      {children}
+    </b>
+  );
+}
+
+/** A player's name in a sentence. */
+export function Name({ names, player }: PlayerProps) {
+  return <Ink colour={playerColour(player, names.length)}>{names[player]}</Ink>;
+}

@@ -1,0 +1,62 @@
+"""Numbers and games on their way to the browser. js/src/shared/ reads what this writes."""
+
+import base64
+import json
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shapwidget.games import Game
+
+MAX_TABLE_PLAYERS = 16
+MAX_FRACTION_PLAYERS = 10
+LARGEST_WHOLE_FLOAT = 2**53
+
+
+def to_json(content: Any) -> str:
+    """JSON with bytes as base64. It has no NaN or infinity: send those through `encode_floats`."""
+    return json.dumps(
+        content, allow_nan=False, default=lambda raw: {"$bytes": base64.b64encode(raw).decode()}
+    )
+
+
+def encode_floats(values: ArrayLike) -> bytes:
+    """Float64s, row after row. NaN and infinity arrive as they are."""
+    return np.asarray(values, dtype="<f8").tobytes()
+
+
+def encode_amount(amount: float | Fraction, exact: bool) -> str | float:
+    """An exact amount as "23/2", any other as a float."""
+    return str(Fraction(str(amount))) if exact else float(amount)
+
+
+def encode_game(game: Game) -> dict[str, Any]:
+    """A game's names and, up to 16 players, all its payoffs."""
+    exact = False
+    table: list[str] | bytes | None = None
+    if len(game.players) <= MAX_TABLE_PLAYERS:
+        floats = game.to_array().astype(float)
+        if len(game.players) <= MAX_FRACTION_PLAYERS or np.abs(floats).max() >= LARGEST_WHOLE_FLOAT:
+            exact = all(is_exact(game.value(game.members(mask))) for mask in range(len(floats)))
+            table = (
+                [str(payoff) for payoff in game.to_array(fractions=True)] if exact else encode_floats(floats)
+            )
+        else:
+            exact = bool(np.all(floats == floats.round()))
+            table = encode_floats(floats)
+    return {
+        "players": list(game.players),
+        "title": game.title,
+        "units": game.units,
+        "exact": exact,
+        "table": table,
+    }
+
+
+def is_exact(payoff: float | Fraction) -> bool:
+    """A float is exact if it is short enough to have been typed: 0.1 is 1/10, but √2 is no fraction."""
+    return not isinstance(payoff, float) or (
+        float(f"{payoff:.10g}") == payoff and not 0 < abs(payoff) < 1e-200
+    )
