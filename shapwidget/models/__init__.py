@@ -1,5 +1,7 @@
 """A prediction is a game: a model, a background and a row make one."""
 
+from shapwidget.models.explainer import Explainer
 from shapwidget.models.explanation import Explanation
+from shapwidget.models.game import PredictionGame
 
-__all__ = ["Explanation"]
+__all__ = ["Explainer", "Explanation", "PredictionGame"]

@@ -94,3 +94,24 @@ def _from_polars(column: Any) -> Any:
     if column.null_count() and (column.dtype.is_integer() or kind == "Boolean"):
         return pd.array(column.to_list(), dtype=kind if column.dtype.is_integer() else "boolean")
     return column.to_numpy(writable=True)
+
+
+def to_polars(frame: pd.DataFrame, like: Any) -> Any:
+    """The way back, with the dtypes of the Polars frame `like` wherever they hold the values."""
+    import polars as pl
+
+    columns = []
+    for name, column in frame.items():
+        original = like[name]
+        dtype = original.dtype
+        if isinstance(column.dtype, np.dtype) and column.dtype.kind != "O":
+            # Polars has two kinds of gap, null and NaN. A column keeps the kind that it came with.
+            has_nan = dtype.is_float() and original.is_nan().any()
+            made = pl.Series(str(name), column.to_numpy(), nan_to_null=not has_nan)
+        else:
+            made = pl.Series(str(name), column.astype(object).where(column.notna(), None).tolist())
+        if isinstance(dtype, pl.Enum):
+            dtype = pl.Enum(list(column.cat.categories))
+        widened = column.dtype != pd.Series(_from_polars(original)).dtype and column.dtype.kind in "if"
+        columns.append(made if widened else made.cast(dtype))
+    return pl.DataFrame(columns)

@@ -1,0 +1,86 @@
+"""The "linear" method: where a model adds up one term a column, a share is that term less its mean."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from shapwidget.games.game import Orders
+from shapwidget.models.frames import library
+from shapwidget.models.hybrids import Hybrids, Positions
+from shapwidget.models.predictor import Predictor
+from shapwidget.models.scales import Floats
+
+# scikit-learn's steps that never mix two columns. A linear model after them still adds one term a column.
+COLUMN_BY_COLUMN = {
+    *("StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler", "PowerTransformer"),
+    *("OneHotEncoder", "OrdinalEncoder", "TargetEncoder", "KBinsDiscretizer", "SplineTransformer"),
+    *("SimpleImputer", "SelectKBest", "VarianceThreshold"),
+}
+
+Terms = Callable[[pd.DataFrame], Floats]
+
+
+def read(predictor: Predictor) -> Terms | None:
+    """The function from rows to their terms, a column each. None if the model is not linear."""
+    *steps, model = [step for _, step in getattr(predictor.model, "steps", [("", predictor.model)])]
+    if library(model) not in ("sklearn", "xgboost") or not hasattr(model, "coef_"):
+        return None
+    if steps:
+        return partial(_terms_by_asking, predictor) if all(map(_keeps_columns_apart, steps)) else None
+    slopes = np.empty(len(predictor.background.columns))
+    slopes[predictor.background.model_order] = np.atleast_2d(model.coef_)[predictor.column]
+    slopes *= -1 if predictor.mirrored else 1
+    return lambda rows: rows.to_numpy(dtype=float, na_value=np.nan) * slopes
+
+
+class LinearMethod:
+    """φⱼ = βⱼ(xⱼ − E[Xⱼ]). A player adds that much whoever has joined before."""
+
+    def __init__(self, terms: Terms, background: pd.DataFrame, base_value: float, owners: Positions) -> None:
+        self._terms, self._owners, self.base_value = terms, owners, base_value
+        background_terms = terms(background)
+        # Measured from one row, so that a column that never varies gets a share of exactly 0.
+        self._means = background_terms[0] + (background_terms - background_terms[0]).mean(axis=0)
+
+    def predict(self, rows: pd.DataFrame) -> Floats:
+        predictions: Floats = self.base_value + self.shares(rows).sum(axis=1)
+        return predictions
+
+    def shares(self, rows: pd.DataFrame) -> Floats:
+        shares = np.zeros((self._owners.max() + 1, len(rows)))
+        np.add.at(shares, self._owners, (self._terms(rows) - self._means).T)
+        return shares.T
+
+    def table(self, row: pd.DataFrame) -> Floats:
+        table = np.array([self.base_value])
+        for share in self.shares(row)[0]:
+            table = np.concatenate([table, table + share])
+        return table
+
+    def values_along(self, row: pd.DataFrame, orders: Orders) -> Floats:
+        return self.base_value + np.pad(self.shares(row)[0][orders].cumsum(axis=1), [(0, 0), (1, 0)])
+
+
+def _keeps_columns_apart(step: Any) -> bool:
+    if step is None or isinstance(step, str):  # "drop" or "passthrough"
+        return True
+    name = type(step).__name__ if library(step) == "sklearn" else ""
+    if name in ("Pipeline", "ColumnTransformer"):
+        return all(
+            _keeps_columns_apart(part[1]) for part in getattr(step, "transformers_", None) or step.steps
+        )
+    return name in COLUMN_BY_COLUMN or (name == "FunctionTransformer" and step.func is None)
+
+
+def _terms_by_asking(predictor: Predictor, rows: pd.DataFrame) -> Floats:
+    """A column's term, up to a constant: the prediction for one background row with only that column set."""
+    players = np.arange(rows.shape[1])
+
+    def describe(part: slice) -> tuple[Any, Positions, Any]:
+        row, column = np.divmod(np.arange(part.start, part.stop), len(players))
+        return row, np.zeros_like(row), players[:, None] == column
+
+    return Hybrids(predictor, rows, players).predict(rows.size, describe).reshape(rows.shape)

@@ -1,0 +1,97 @@
+"""What a model can be asked for: its predictions, and the raw scores that they are made from."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from shapwidget.models.frames import library
+
+Ask = Callable[[Any], Any]
+
+
+class Outputs(NamedTuple):
+    predicted: Ask | None  # probabilities, for a classifier; None if it gives only labels
+    raw: Ask | None = None  # the model's additive scale, if that may differ
+    classes: list[Any] | None = None
+
+
+def unwrap(model: Any) -> Any:
+    """The model inside a parameter search, a frozen estimator or a pipeline of one step."""
+    if library(model) != "sklearn":
+        return model
+    if type(model).__name__ == "FrozenEstimator":
+        return unwrap(model.estimator)
+    if len(getattr(model, "steps", ())) == 1:
+        return unwrap(model[0])
+    return unwrap(model.best_estimator_) if hasattr(model, "best_estimator_") else model
+
+
+def outputs_of(model: Any) -> Outputs:
+    if isinstance(model, type):
+        raise TypeError(f"{model.__name__} is a class. Give a fitted model: {model.__name__}().fit(X, y).")
+    if not hasattr(model, "predict") and not hasattr(model, "predict_proba"):
+        if not callable(model):
+            raise TypeError(
+                "Explainer(model, background) needs a fitted model or a function first, "
+                f"not a {type(model).__name__}."
+            )
+        gives_probabilities = getattr(model, "__name__", "") == "predict_proba"
+        return Outputs(
+            model, classes=_classes(getattr(model, "__self__", None)) if gives_probabilities else None
+        )
+    if library(model) == "xgboost" and not hasattr(model, "fit"):
+        return Outputs(partial(_ask_xgboost, model, False), partial(_ask_xgboost, model, True))
+    classes = _classes(model)
+    predicted = getattr(model, "predict_proba", model.predict if classes is None else None)
+    return Outputs(predicted, _raw(model), classes)
+
+
+def _classes(model: Any) -> list[Any] | None:
+    classes = getattr(model, "classes_", None)
+    if classes is not None and np.ndim(classes[0]):
+        raise ValueError(
+            f"This {type(model).__name__} classifies {len(classes)} targets at once. Explain one of them "
+            "through a function, such as lambda X: model.predict_proba(X)[0][:, 1]."
+        )
+    return None if classes is None else np.asarray(classes).tolist()
+
+
+def _raw(model: Any) -> Ask | None:
+    last = unwrap(model.steps[-1][1]) if hasattr(model, "steps") else model
+    if hasattr(last, "get_booster"):  # XGBoost
+        return partial(model.predict, output_margin=True)
+    if hasattr(booster := getattr(last, "booster_", last), "model_to_string"):  # LightGBM
+        # In random-forest mode, raw_score is the sum of the trees, but the model predicts from their mean.
+        averages = "\naverage_output\n" in booster.model_to_string(num_iteration=1)
+        trees = booster.best_iteration if booster.best_iteration > 0 else booster.current_iteration()
+        return lambda X: model.predict(X, raw_score=True) / (trees if averages else 1)
+    if _has_log_link(last):
+        return lambda X: np.log(model.predict(X))
+    # Scores for pairs of classes belong to no one class.
+    in_pairs = (
+        getattr(last, "decision_function_shape", "") == "ovo" and len(getattr(last, "classes_", ())) > 2
+    )
+    return None if in_pairs else getattr(model, "decision_function", None)
+
+
+def _has_log_link(model: Any) -> bool:
+    if library(model) != "sklearn":
+        return False
+    name = type(model).__name__
+    if name == "TweedieRegressor":
+        return bool(model.link == "log" or (model.link == "auto" and model.power > 0))
+    return name in ("PoissonRegressor", "GammaRegressor") or getattr(model, "loss", "") in (
+        "poisson",
+        "gamma",
+    )
+
+
+def _ask_xgboost(booster: Any, raw: bool, X: Any) -> Any:
+    import xgboost
+
+    # The columns are in the booster's order already, and an array has no names to check.
+    return booster.predict(
+        xgboost.DMatrix(X, enable_categorical=True), output_margin=raw, validate_features=False
+    )
