@@ -11,6 +11,7 @@ class Palette:
     missing: str
     ramp: tuple[str, ...]  # A feature's values, low to high. Red and blue are kept for raises and lowers.
     players: tuple[str, ...]
+    categories: tuple[str, ...]
 
     def of_share(self, share: float) -> str:
         return self.raises if share > 0 else self.lowers if share < 0 else self.muted
@@ -22,13 +23,15 @@ LIGHT = Palette(
     muted="#667085",
     missing="#a0a4ab",
     ramp=("#3f2a9e", "#a04fb8", "#f2a114"),
-    players=("#7a4fd6", "#0a776a", "#a85a00", "#1f6bc4", "#c92a54", "#6b7a00", "#38b6d8", "#e6b400"),
+    players=("#7a4fd6", "#0a776a", "#a85a00", "#7d1d4f", "#173f7a", "#443f14"),
+    categories=("#7a4fd6", "#e69f00", "#0a8f7a", "#56b4e9", "#8c3b00", "#e58fc2", "#1b2a55"),
 )
 DARK = Palette(
-    raises="#ff7d9c",
-    lowers="#6cb0ff",
+    raises="#ff8aa5",
+    lowers="#74b4ff",
     muted="#a3acbd",
     missing="#7d828b",
     ramp=("#6f5cf0", "#cf7ad6", "#ffcb4d"),
-    players=("#b49bff", "#3cc9b4", "#f0a04b", "#6cb0ff", "#ff7d9c", "#b9cc4a", "#b5ecff", "#ffe680"),
+    players=("#b49aff", "#4fd1bd", "#f5a742", "#f2708f", "#d3e6ff", "#f0eb8a"),
+    categories=("#9d7bff", "#f5b942", "#22b89d", "#8fd6ff", "#d9662b", "#ffb0dc", "#f5f5dc"),
 )

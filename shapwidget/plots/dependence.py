@@ -1,0 +1,189 @@
+"""How one feature's share depends on its value."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from shapwidget.models import Explainer, Explanation
+from shapwidget.plots.arguments import as_rows
+from shapwidget.plots.canvas import NAME_WIDTH, Canvas
+from shapwidget.plots.colors import LIGHT
+from shapwidget.plots.dots import dot_area, jitter, uncovered
+from shapwidget.plots.features import Feature, Floats, columns_by_player, read_column
+from shapwidget.plots.lettering import as_typed, wrapped
+from shapwidget.plots.partner import strongest_partner
+from shapwidget.plots.ruler import Ruler
+from shapwidget.text import quoted
+
+_BAND = 0.12  # The histogram's part of the plot's height.
+
+
+def dependence(
+    explanation: Explanation,
+    feature: str,
+    *,
+    color: str | None = "auto",
+    partial: Explainer | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """A dot for each row, placed by the feature's value and its share, over a histogram of the values.
+
+    `color` is another feature, None, or "auto" for the one that seems to interact most, if any does.
+    With `partial=explainer`, a line shows the feature's partial dependence, less the average prediction.
+    A group's share is drawn against its first column, or against the one that `feature` names.
+    """
+    explanation = as_rows(explanation, "dependence")
+    held = columns_by_player(explanation)
+    player, column = _find(held, feature, "feature")
+    across, shares = read_column(column), explanation.values[player].to_numpy(float)
+    tint = _tint(held, player, across, shares, color)
+    ruler = Ruler.of(across)
+    curve = None if partial is None else _partial_dependence(partial, column, across)
+
+    canvas = Canvas(ax)
+    ax = canvas.ax
+    ax.axhline(0, color=canvas.palette.muted, linewidth=0.8, zorder=0.9)
+    x = ruler.place(across.numbers) + ruler.leeway(across) * jitter(len(shares))
+    dots = uncovered(x, shares, grid=(260, 170))
+    colors, keys = _colors(canvas, tint, dots)
+    ax.scatter(x[dots], shares[dots], dot_area(len(x)), colors, linewidths=0, zorder=2)
+    errors = explanation.stderr[player].to_numpy()
+    if errors.any() and len(x) <= 1000:
+        ax.vlines(x, shares - errors, shares + errors, color=canvas.palette.missing, linewidth=0.6, zorder=1)
+        canvas.note("Whiskers reach one standard error each way.")
+    if curve is not None:
+        style = "D" if across.labels else "-"
+        label = "partial dependence − average"
+        keys += ax.plot(*curve, style, color=canvas.ink, linewidth=1.5, markersize=5, label=label, zorder=3)
+    _draw_legend(ax, keys, tint)
+    _draw_histogram(canvas, across, ruler)
+    _mark_values(canvas, across, ruler)
+    ax.ticklabel_format(axis="y", useOffset=False)
+    ylabel = [f"{player}'s share", f"of the {explanation.scale_label}"]
+    ax.set_ylabel("\n".join(wrapped(line, 40) for line in ylabel), **as_typed())
+    canvas.note("A dot is one row; the grey bars count them.")
+    if tint and color == "auto":
+        canvas.note(f"{tint.name} seems to interact most with {player}.")
+    return canvas.finish(explanation, across.name)
+
+
+def _find(held: dict[str, list[pd.Series]], name: str, argument: str) -> tuple[str, pd.Series]:
+    """The player that a name stands for, and the values to draw for it."""
+    if not all(held.values()):
+        raise ValueError(
+            "dependence needs the features' values, and this explanation has none. "
+            "Give them as sw.Explanation(values, base_value, data)."
+        )
+    choices = {column.name: (player, column) for player, columns in held.items() for column in columns}
+    choices |= {player: (player, columns[0]) for player, columns in held.items()}
+    if not isinstance(name, str) or name not in choices:
+        raise KeyError(f"{argument}={name!r} names no feature. Choose from {quoted(choices, 30)}.")
+    return choices[name]
+
+
+def _tint(
+    held: dict[str, list[pd.Series]], player: str, across: Feature, shares: Floats, color: str | None
+) -> Feature | None:
+    most = len(LIGHT.categories)
+    if color is None:
+        return None
+    if color != "auto":
+        return read_column(_find(held, color, "color")[1], most)
+    others = (read_column(column, most) for other in held if other != player for column in held[other])
+    return strongest_partner(across, shares, others)
+
+
+def _partial_dependence(explainer: Explainer, column: pd.Series, across: Feature) -> tuple[Floats, Floats]:
+    """The mean prediction, less the average, with the column set to one value in every background row."""
+    if not isinstance(explainer, Explainer):
+        raise TypeError(f"partial is the Explainer that made the explanation, not {explainer!r}.")
+    background = explainer.background
+    if column.name not in background:
+        raise ValueError(
+            f"Partial dependence sets one column, and {column.name!r} is none of {quoted(background)}."
+        )
+    present = np.flatnonzero(~across.missing)
+    values, first = np.unique(across.numbers[present], return_index=True)
+    chosen = np.unique(np.linspace(0, len(values) - 1, min(len(values), 60)).round().astype(int))
+    means = []
+    for row in present[first[chosen]]:
+        rows = background.copy()
+        rows[column.name] = column.array.take([row] * len(rows))
+        means.append(explainer.predict(rows).mean())
+    return values[chosen], np.array(means) - explainer.base_value
+
+
+def _colors(canvas: Canvas, tint: Feature | None, dots: np.ndarray) -> tuple[Any, list[Line2D]]:
+    """The dots' colours, and the legend's keys to those that the colour bar does not explain."""
+    palette = canvas.palette
+    if tint is None:
+        return to_rgba_array(palette.players[0], alpha=0.75), []
+    named = dict(zip(tint.labels, palette.categories, strict=False))
+    if tint.labels:
+        codes = np.nan_to_num(tint.numbers[dots], nan=-1).astype(int)
+        colors = to_rgba_array([*palette.categories, palette.missing])[codes]
+    else:
+        colors = canvas.ramp()(tint.shades()[dots])
+        if not tint.missing.all():
+            low, high = tint.color_range()
+            below, above = "≤ " * bool((tint.numbers < low).any()), "≥ " * bool((tint.numbers > high).any())
+            canvas.color_bar(tint.name, [below + tint.text(low), above + tint.text(high)])
+    if tint.missing.any():
+        named[tint.missing_label if tint.labels else f"{tint.name} {tint.missing_label}"] = palette.missing
+    return colors, [
+        Line2D([], [], marker="o", linestyle="", color=c, label=name) for name, c in named.items()
+    ]
+
+
+def _draw_legend(ax: Axes, keys: list[Line2D], tint: Feature | None) -> None:
+    if not keys:
+        return
+    place: dict[str, Any] = {"loc": "best"}
+    if tint and tint.labels:
+        title = wrapped(tint.name, 18)
+        place = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "title": title, "frameon": False}
+    # The labels are set afterwards: matplotlib would drop one that starts with an underscore.
+    legend = ax.legend(keys, ["key"] * len(keys), fontsize="small", handletextpad=0.4, **place)
+    for text, key in zip(legend.get_texts(), keys, strict=True):
+        text.set(text=wrapped(str(key.get_label()), NAME_WIDTH), **as_typed())
+    legend.get_title().set(**as_typed())
+
+
+def _draw_histogram(canvas: Canvas, across: Feature, ruler: Ruler) -> None:
+    """Bars along the foot of the plot, in a band of their own below the lowest dot."""
+    ax = canvas.ax
+    low, high = ax.get_ylim()
+    ax.set_ylim(low - (high - low) * _BAND / (1 - _BAND), high)
+    centers, counts, widths = ruler.histogram(across)
+    heights = _BAND * counts / counts.max()
+    foot = ax.get_xaxis_transform()
+    ax.bar(centers, heights, widths, transform=foot, color=canvas.palette.missing, alpha=0.45, linewidth=0)
+
+
+def _mark_values(canvas: Canvas, across: Feature, ruler: Ruler) -> None:
+    ax = canvas.ax
+    ax.set_xlim(ruler.limits)
+    if across.labels:
+        longest = max(map(len, across.labels))
+        slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+        crowded = (min(longest, NAME_WIDTH) + 2) * len(across.labels) > 48
+        labels = [wrapped(label, NAME_WIDTH) for label in across.labels]
+        ax.set_xticks(range(len(labels)), labels, **as_typed(), **(slant if crowded else {}))
+    elif across.dates:
+        ax.xaxis.set_major_locator(locator := AutoDateLocator(maxticks=7))
+        ax.xaxis.set_major_formatter(ConciseDateFormatter(locator))
+    else:
+        ax.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=bool(ruler.step)))
+        ax.ticklabel_format(axis="x", useOffset=False)
+    if across.missing.any():
+        # No number belongs under the strip.
+        ax.set_xticks([tick for tick in ax.get_xticks() if ruler.strip[1] < tick <= ruler.limits[1]])
+        ax.axvspan(*ruler.strip, color=canvas.palette.missing, alpha=0.15, linewidth=0, zorder=0)
+        ax.set_xticks([np.mean(ruler.strip)], [wrapped(across.missing_label, 10)], minor=True, **as_typed())
+        ax.tick_params(axis="x", which="minor", pad=ax.xaxis.get_tick_padding() + 1.5)

@@ -1,0 +1,90 @@
+"""A feature's values as numbers that can be placed on an axis or turned into colours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype
+
+from shapwidget.models import Explanation
+from shapwidget.text import cell, number
+
+Floats = NDArray[np.float64]
+
+_MOST_CATEGORIES = 20
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    numbers: Floats  # NaN where missing. A category is its position in `labels`; a date, days since 1970.
+    labels: tuple[str, ...] = ()
+    ordered: bool = True
+    dates: bool = False
+
+    @property
+    def missing(self) -> NDArray[np.bool_]:
+        return ~np.isfinite(self.numbers)
+
+    @property
+    def missing_label(self) -> str:
+        return "missing or infinite" if np.isinf(self.numbers).any() else "missing"
+
+    def text(self, value: float) -> str:
+        if self.labels:
+            return self.labels[int(value)]
+        return str(np.datetime64(int(value), "D")) if self.dates else number(value, 3)
+
+    def color_range(self) -> tuple[float, float]:
+        """The ends of the colour scale. Outliers lie beyond them, or the other dots would all look alike."""
+        present = self.numbers[~self.missing]
+        if not len(present):
+            return 0, 0
+        low, high = np.quantile(present, [0.05, 0.95], method="nearest")
+        return (low, high) if low < high and not self.labels else (present.min(), present.max())
+
+    def shades(self) -> Floats:
+        """From 0 for a low value to 1 for a high one, and NaN if missing."""
+        low, high = self.color_range()
+        spread = (self.numbers - low) / (high - low) if low < high else 0.5
+        return np.where(self.missing, np.nan, np.clip(spread, 0, 1))
+
+
+def read_column(column: pd.Series, most_categories: int = _MOST_CATEGORIES) -> Feature:
+    name, column = str(column.name), column.infer_objects()
+    if is_datetime64_any_dtype(column):
+        days = (column.dt.tz_localize(None) - pd.Timestamp(0)) / pd.Timedelta(days=1)
+        return Feature(name, days.to_numpy(float), dates=True)
+    if column.dtype == object:
+        column = column.convert_dtypes()  # Numbers beside pd.NA are still numbers.
+    if is_numeric_dtype(column) and not is_bool_dtype(column):
+        return Feature(name, column.to_numpy(float, na_value=np.nan))
+    categories = pd.Categorical(column).remove_unused_categories()
+    codes = np.where(categories.codes < 0, np.nan, categories.codes)
+    labels = [cell(label) for label in categories.categories]
+    if len(labels) <= most_categories:
+        return Feature(name, codes, tuple(labels), ordered=bool(categories.ordered) or is_bool_dtype(column))
+    common = np.sort(pd.Series(codes).value_counts().index[: most_categories - 1].to_numpy(int))
+    position = np.full(len(labels) + 1, float(len(common)))
+    position[common], position[-1] = range(len(common)), np.nan
+    kept = (*(labels[code] for code in common), f"{len(labels) - len(common):,} others")
+    return Feature(name, position[categories.codes], kept, ordered=False)
+
+
+def columns_by_player(explanation: Explanation) -> dict[str, list[pd.Series]]:
+    """What the rows hold for each player: nothing, its column, or its group's. One-hot columns become one."""
+    data = explanation.data
+    held: dict[str, list[pd.Series]] = {}
+    for player, names in explanation.groups.items():
+        held[player] = [] if data is None else [data[name] for name in names]
+        if len(held[player]) > 1 and _is_one_hot(data[list(names)]):
+            hot = data[list(names)].to_numpy(float)
+            labels = np.where(hot.any(axis=1), np.array(names)[hot.argmax(axis=1)], "none")
+            held[player] = [pd.Series(labels, name=player)]
+    return held
+
+
+def _is_one_hot(columns: pd.DataFrame) -> bool:
+    numeric = all(map(is_numeric_dtype, columns.dtypes))
+    return bool(numeric and columns.isin([0, 1]).to_numpy().all() and columns.sum(axis=1).max() <= 1)
