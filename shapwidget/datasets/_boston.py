@@ -18,7 +18,7 @@ _COLUMNS = {
     "RAD": "Index of access to the highways that lead into Boston",
     "TAX": "Property tax, in dollars per 10,000 dollars of value",
     "PTRATIO": "Pupils per teacher in the town",
-    "B": "1000(Bk − 0.63)², where Bk is the share of Black residents; it builds in a premise about segregation",
+    "B": "1000(Bk − 0.63)², where Bk is the share of Black residents: a premise about segregation",
     "LSTAT": "Percent of residents whom the authors call “lower status”, by their schooling and work",
     "MEDV": "The target: median value of owner-occupied homes, in thousands of dollars, cut off at 50",
 }

@@ -24,7 +24,7 @@ def loans() -> tuple[pd.DataFrame, "pd.Series[Any]"]:
     size = 1000
     random = np.random.RandomState(0)  # the one generator whose stream NumPy promises never to change
 
-    def category(labels: dict[str, tuple[float, float]]) -> tuple[pd.Categorical, Any]:
+    def category(labels: dict[str, tuple[float, float]]) -> tuple[Any, Any]:
         shares, effects = np.array(list(labels.values())).T
         codes = random.choice(len(labels), size, p=shares)
         return pd.Categorical.from_codes(codes, pd.Index(list(labels))), effects[codes]

@@ -23,10 +23,12 @@ class Background:
             )
         self.columns = list(self.frame.columns)
         self._polars = data.clone() if library(data) == "polars" else None
-        self._labels = data.columns if isinstance(data, pd.DataFrame) else self.frame.columns
+        labels = data.columns if isinstance(data, pd.DataFrame) else self.frame.columns
         unnamed = self.columns == column_names(range(len(self.columns)))
         self._as_array = unnamed and isinstance(data, np.ndarray | list | tuple)
-        self.model_order = _model_order(model, None if self._as_array else self._labels, len(self.columns))
+        self.model_order = _model_order(model, None if self._as_array else labels, len(self.columns))
+        self._labels = labels[self.model_order]
+        self._as_it_is = self._labels.tolist() == self.columns
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -39,23 +41,26 @@ class Background:
         frame, one_row = to_frame(data, "The data to explain", self.columns)
         if not len(frame):
             raise ValueError("The data to explain has no rows. Give it at least one.")
-        frame = frame.reindex(columns=self.columns)
+        frame = frame.reindex(columns=self.frame.columns)
         for name, has, wanted in zip(self.columns, frame.dtypes, self.frame.dtypes, strict=True):
             # Unordered categories count as equal in any order, though their codes differ.
-            if has != wanted or isinstance(wanted, pd.CategoricalDtype):
+            if has != wanted or (
+                isinstance(has, pd.CategoricalDtype) and not has.categories.equals(wanted.categories)
+            ):
                 frame[name] = _cast(frame[name], wanted)
         return frame, one_row
 
-    def followed_by(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """The background, then some rows from `rows()`, in the dtypes that hold both."""
+    def followed_by(self, rows: pd.DataFrame, part: slice = slice(None)) -> pd.DataFrame:
+        """The background or a part of it, then some rows from `rows()`, in the dtypes that hold both."""
         dtypes = zip(self.columns, self.frame.dtypes, rows.dtypes, strict=True)
         widened = {name: wide for name, narrow, wide in dtypes if narrow != wide}
-        return pd.concat([self.frame.astype(widened) if widened else self.frame, rows], ignore_index=True)
+        first = self.frame.iloc[part]
+        return pd.concat([first.astype(widened) if widened else first, rows], ignore_index=True)
 
     def in_model_order(self, frame: pd.DataFrame) -> pd.DataFrame:
-        ordered = frame.take(self.model_order, axis=1)
-        ordered.columns = self._labels[self.model_order]
-        return ordered
+        return (
+            frame if self._as_it_is else frame.take(self.model_order, axis=1).set_axis(self._labels, axis=1)
+        )
 
     def for_model(self, frame: pd.DataFrame) -> Any:
         """A copy in the form that the caller gave the background in. The model is free to write on it."""
@@ -84,7 +89,8 @@ def _model_order(model: Any, labels: Any, width: int) -> list[int]:
     if names is None or labels is None:
         if (fitted := getattr(model, "n_features_in_", width)) != width:
             raise ValueError(
-                f"The model was fitted on {fitted} columns, but the background has {width}. Give it the same ones."
+                f"The model was fitted on {fitted} columns, but the background has {width}. "
+                "Give it the same ones."
             )
         return list(range(width))
 
@@ -105,6 +111,12 @@ def _model_order(model: Any, labels: Any, width: int) -> list[int]:
 
 def _cast(column: "pd.Series[Any]", dtype: Any) -> Any:
     """The column's values in `dtype`, or failing that in the nearest dtype that changes none of them."""
+    if (
+        column.dtype == np.float64 and isinstance(dtype, np.dtype) and dtype.kind == "i"
+    ):  # X.iloc[0] is like this
+        with np.errstate(invalid="ignore"):
+            if ((whole := column.to_numpy().astype(dtype)) == column.to_numpy()).all():
+                return whole
     values, gaps = column.to_numpy(dtype=object, copy=True), column.isna().to_numpy()
     present = values[~gaps]
     if isinstance(dtype, pd.CategoricalDtype):

@@ -60,7 +60,7 @@ def _sums(hybrids: Hybrids, n_rows: int, n_donors: int, parts: int, batch: int) 
 
     # Fixing a feature to the value that it already has changes nothing. So a pair of rows needs only the
     # coalitions of the players that they differ on, and each other coalition repeats one of those.
-    effective = coalitions & (differs @ bits)[:, :, None]
+    effective = coalitions & np.asarray(differs @ bits, dtype=np.int32)[:, :, None]
     needed = effective == coalitions
     row, donor, mask = np.nonzero(needed)
     mask = mask.astype(np.int32)

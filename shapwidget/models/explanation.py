@@ -42,20 +42,26 @@ class Explanation(OnBoard):
         stderr: Any = None,
         groups: Mapping[str, tuple[str, ...]] | None = None,
         method: str = "given",
+        predictions: Any = None,
     ) -> None:
         shares, self._one_row = to_frame(values, "values")
+        if not shares.shape[1]:
+            raise ValueError("values has no shares. Give at least one, as in {'degree': 200}.")
         self._values = _finite(shares, "values")
         self.base_value = float(as_number(base_value, lambda: "base_value"))
         self.scale, self.title, self.units = str(scale), str(title or ""), str(units or "")
         self.target, self.method, self.exact = target, method, stderr is None
-        players = list(shares.columns)
+        players = shares.columns.tolist()
         self.groups = {player: names_in((groups or {}).get(player, player)) for player in players}
         columns = [column for members in self.groups.values() for column in members]
         self._data = None if data is None else _beside(shares, data, columns, "data")
-        self._stderr = _finite(
-            _beside(shares, np.zeros(shares.shape) if stderr is None else stderr, players, "stderr"), "stderr"
-        )
-        self._predictions = self.base_value + self._values.to_numpy().sum(axis=1)
+        if stderr is None:
+            self._stderr = pd.DataFrame(np.zeros(shares.shape), shares.index, shares.columns)
+        else:
+            self._stderr = _finite(_beside(shares, stderr, players, "stderr")[players], "stderr")
+        # A model's own predictions are kept as it gave them, since the sum may be off in the last digit.
+        sums = self.base_value + self._values.to_numpy().sum(axis=1)
+        self._predictions = sums if predictions is None else np.array(predictions, float).reshape(sums.shape)
 
     @property
     def values(self) -> Any:
@@ -160,7 +166,8 @@ class Explanation(OnBoard):
         except IndexError:
             asked = f"A mask of {len(chosen):,} rows" if chosen.dtype == bool else f"Position {key!r}"
             raise IndexError(
-                f"{asked} doesn't fit an explanation of {len(self):,} rows. Positions count from 0, as in iloc."
+                f"{asked} doesn't fit an explanation of {len(self):,} rows. "
+                "Positions count from 0, as in iloc."
             ) from None
 
     def _shaped(self, frame: pd.DataFrame) -> Any:
@@ -176,8 +183,10 @@ def _finite(frame: pd.DataFrame, what: str) -> pd.DataFrame:
         numbers = frame.to_numpy(dtype=float, na_value=np.nan, copy=True)
     except (TypeError, ValueError) as error:
         raise TypeError(f"{what} must hold numbers only ({error}). Feature values go in data=.") from None
-    if bad := list(frame.columns[~np.isfinite(numbers).all(axis=0)]):
-        raise ValueError(f"{what} is missing or infinite for {quoted(bad)}. Give finite numbers.")
+    if not (finite := np.isfinite(numbers).all(axis=0)).all():
+        raise ValueError(
+            f"{what} is missing or infinite for {quoted(frame.columns[~finite])}. Give finite numbers."
+        )
     return pd.DataFrame(numbers, frame.index, frame.columns)
 
 

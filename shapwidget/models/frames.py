@@ -1,5 +1,6 @@
 """Whatever the caller holds (pandas, NumPy, Polars, a dict, a list) as a DataFrame with named columns."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -20,24 +21,23 @@ def to_frame(data: Any, what: str, columns: Sequence[str] | None = None) -> tupl
     With `columns`, the frame has just those: matched by name, or by position if `data` has no names.
     """
     frame, one_row = _read(data, what)
-    unnamed = list(frame.columns) == list(range(frame.shape[1])) and frame.columns.dtype.kind in "iu"
-    if unnamed and columns is not None and not set(columns) <= set(column_names(frame.columns)):
-        if frame.shape[1] != len(columns):
+    labels: list[Any] = frame.columns.tolist()
+    names = column_names(labels)
+    if columns is not None and labels == list(range(len(labels))) and not set(columns) <= set(names):
+        if len(labels) != len(columns):
             raise ValueError(
-                f"{what} has {frame.shape[1]:,} values a row, but needs {len(columns):,}: {quoted(columns)}."
+                f"{what} has {len(labels):,} values a row, but needs {len(columns):,}: {quoted(columns)}."
             )
-        return frame.set_axis(list(columns), axis=1), one_row
-
-    frame = frame.set_axis(column_names(frame.columns), axis=1)
-    if not frame.columns.is_unique:
-        twice = frame.columns[frame.columns.duplicated()].unique()
+        names = list(columns)
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
         raise ValueError(f"{what} has more than one column named {quoted(twice)}. Rename or drop the extras.")
-    if columns is None:
+    if names != labels:
+        frame.columns = pd.Index(names)
+    if columns is None or set(columns) == set(names):
         return frame, one_row
-    if missing := [name for name in columns if name not in frame.columns]:
-        raise KeyError(f"{what} lacks the column {quoted(missing)}. It has {quoted(frame.columns)}.")
-    wanted = set(columns)
-    return frame.drop(columns=[name for name in frame.columns if name not in wanted]), one_row
+    if missing := set(columns) - set(names):
+        raise KeyError(f"{what} lacks the column {quoted(sorted(missing))}. It has {quoted(names)}.")
+    return frame.drop(columns=list(set(names) - set(columns))), one_row
 
 
 def column_names(labels: Any) -> list[str]:
@@ -87,7 +87,7 @@ def _read(data: Any, what: str) -> tuple[pd.DataFrame, bool]:
 
 
 def _from_polars(column: Any) -> Any:
-    """Column by column, since Polars' own to_pandas needs pyarrow and turns integers with gaps into floats."""
+    """Column by column, as Polars' to_pandas needs pyarrow and turns integers with gaps into floats."""
     kind = type(column.dtype).__name__
     if kind in ("Categorical", "Enum"):
         return pd.Categorical(column.to_list(), column.dtype.categories.to_list() if kind == "Enum" else None)

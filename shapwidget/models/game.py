@@ -1,8 +1,9 @@
-"""One prediction as a game. v(S) is the mean prediction with the features in S set in every background row."""
+"""One prediction as a game: v(S) is the mean prediction with S's features set in every background row."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,103 +12,107 @@ from shapwidget.board import Board
 from shapwidget.engine.values import shapley_of_table
 from shapwidget.games.coalitions import Coalition, group
 from shapwidget.games.game import Game, Orders
-from shapwidget.models import enumerate as enumeration
-from shapwidget.models import sample
+from shapwidget.models.enumerate import MAX_PLAYERS
 from shapwidget.models.explanation import Explanation
 from shapwidget.models.frames import row_of
-from shapwidget.models.hybrids import Hybrids
-from shapwidget.models.scales import Floats, caption
-
-if TYPE_CHECKING:
-    from shapwidget.models.explainer import Explainer
+from shapwidget.models.scales import Floats, caption, scale_label
+from shapwidget.models.solver import Case, Shares, Solver
 
 
 class PredictionGame(Game):
     """Made by `explainer.game(row)`. Each payoff opens up into the hybrid rows that it is the mean of."""
 
-    def __init__(self, explainer: "Explainer", hybrids: Hybrids, title: str) -> None:
-        self._setup(explainer.players, title, explainer.units)
-        self._explainer, self._hybrids = explainer, hybrids
-        self._prediction, self._shortcut = explainer._check(hybrids)
+    def __init__(self, solver: Solver, row: pd.DataFrame, title: str, units: str) -> None:
+        self._setup(list(solver.groups), title, units)
+        self._solver, self._case = solver, solver.case(row)
         self._remembered: dict[int, float] = {}
-        self.groups, self.target = explainer.groups, explainer.target
-        self.scale, self.scale_label = explainer.scale, explainer.scale_label
+        self.groups = dict(solver.groups)
+        self.scale, self.target = solver.predictor.scale, solver.predictor.target
+        self.scale_label = scale_label(self.scale, self.target, self.units)
 
     @property
     def row(self) -> "pd.Series[Any]":
         """The row being explained, one entry a column."""
-        return row_of(self._hybrids.rows)
+        return row_of(self._case.hybrids.rows)
 
     @property
     def background(self) -> pd.DataFrame:
-        return self._explainer.background
+        return self._solver.predictor.background.frame.copy()
 
     def hybrid_rows(self, coalition: Coalition) -> pd.DataFrame:
         """The background, with the coalition's features set to the row's values."""
-        return self._hybrid_rows(self.mask(coalition))
+        mask, hybrids = self.mask(coalition), self._case.hybrids
+        fixed = np.array([[bool(mask >> i & 1)] for i in range(len(self.players))])
+        frame = hybrids.frame(0, np.arange(hybrids.n_background), fixed)
+        return frame.set_axis(hybrids.predictor.background.frame.index)
 
     def predictions(self, coalition: Coalition) -> "pd.Series[Any]":
         """The model's prediction for each hybrid row. Their mean is the coalition's value."""
-        return self._predictions(self.mask(coalition))
+        rows = self.hybrid_rows(coalition)
+        return pd.Series(self._solver.predictor.checked(rows), rows.index, name=self.scale)
 
     def explanation(self) -> Explanation:
-        """The Shapley values of this game, as the explainer gives them."""
-        return self._explanation
+        """This game's Shapley values, as the explainer gives them."""
+        return explanation_of(self._solver, self._case, self._shares, self.title, self.units)[0]
 
     def merge(self, groups: Mapping[str, Coalition]) -> "PredictionGame":
         """The same prediction, with each group joining as one player."""
         columns = {
-            name: [column for player in members for column in self.groups[player]]
+            name: [column for player in members for column in self._solver.groups[player]]
             for name, members in group(self.players, groups).items()
         }
-        return self._explainer._regrouped(columns).game(self._hybrids.rows, self.title)
+        solver = replace(self._solver, grouped=columns)
+        return PredictionGame(solver, self._case.hybrids.rows, self.title, self.units)
 
     @cached_property
-    def _explanation(self) -> Explanation:
-        explainer, hybrids = self._explainer, self._hybrids
-        if self._shortcut is None and explainer._fallback() == "enumerate":  # the table serves both
-            made = explainer._explanation(hybrids, shapley_of_table(self._table)[None], None, "enumerate")
-            made._predictions = self._prediction
-        else:
-            explainer._require_same_model()
-            made = explainer._explain(hybrids, self._prediction, self._shortcut)
-        made.title = self.title
-        return made[0]
+    def _shares(self) -> Shares:
+        if not self._case.reading and self._solver.by_asking() == "enumerate":  # one table serves both
+            return Shares("enumerate", shapley_of_table(self._table)[None])
+        return self._solver.shares(self._same_case())
 
-    def _hybrid_rows(self, mask: int) -> pd.DataFrame:
-        fixed = np.array([[bool(mask >> i & 1)] for i in range(len(self.players))])
-        frame = self._hybrids.frame(0, np.arange(self._hybrids.n_background), fixed)
-        return frame.set_axis(self._hybrids.predictor.background.frame.index)
+    def _same_case(self) -> Case:
+        """A game never changes, so payoffs that are worked out late must come from the same model."""
+        if not (self._case.reading and self._case.reading.name == "tree"):  # that one keeps its own trees
+            self._solver.predictor.checked(self._case.hybrids.rows)
+        return self._case
 
-    def _predictions(self, mask: int) -> "pd.Series[Any]":
-        rows = self._hybrid_rows(mask)
-        return pd.Series(self._explainer._predict(self._hybrids, rows), rows.index, name=self.scale)
+    @property
+    def _table_is_cheap(self) -> bool:
+        return "_table" in vars(self) or (self._case.reading is not None and len(self.players) <= MAX_PLAYERS)
 
     def _payoff(self, mask: int) -> float:
-        if "_table" in vars(self) or (self._shortcut and len(self.players) <= enumeration.MAX_PLAYERS):
+        if self._table_is_cheap:
             return float(self._table[mask])
         if mask not in self._remembered:
-            self._remembered[mask] = float(self._predictions(mask).mean())
+            self._remembered[mask] = float(self.predictions(self.members(mask)).mean())
         return self._remembered[mask]
 
     def _tabulate(self) -> Floats:
-        if self._shortcut:
-            return self._shortcut.table(self._hybrids.rows)
-        self._explainer._require_same_model()
-        (table,) = enumeration.tables(self._hybrids, self._explainer._n_jobs)
-        return table.ravel()
+        return self._solver.table(self._same_case())
 
     def _payoffs_along(self, orders: Orders) -> Floats:
         n = len(self.players)
-        if n <= enumeration.MAX_PLAYERS and (self._shortcut or orders.size >= 2**n):
-            self.to_array()  # cheaper than playing the orders
-        if "_table" in vars(self):
+        if self._table_is_cheap or (n <= MAX_PLAYERS and 2**n <= orders.size):
+            self.to_array()
             return super()._payoffs_along(orders)
-        if self._shortcut:
-            return self._shortcut.values_along(self._hybrids.rows, orders)
-        self._explainer._require_same_model()
-        (totals,) = sample.values_along(self._hybrids, orders, self._explainer._n_jobs)
-        return totals
+        return self._solver.values_along(self._same_case(), orders)
 
     def _board(self, whole: bool) -> Board:
         return super()._board(whole)._replace(caption=caption(self.title, self.scale_label))
+
+
+def explanation_of(solver: Solver, case: Case, shares: Shares, title: str, units: str) -> Explanation:
+    rows, predictor = case.hybrids.rows, solver.predictor
+    return Explanation(
+        pd.DataFrame(shares.values, rows.index, list(solver.groups)),
+        predictor.base_value,
+        rows,
+        predictions=case.predictions,
+        stderr=shares.stderr,
+        method=shares.method,
+        groups=solver.groups,
+        scale=predictor.scale,
+        target=predictor.target,
+        title=title,
+        units=units,
+    )

@@ -41,8 +41,17 @@ class Hybrids:
             {name: _take(values, sources[player]) for (name, values), player in columns}, copy=False
         )
 
+    def rows_then_random(self, count: int) -> pd.DataFrame:
+        """The rows themselves, then `count` hybrids of them, the same on every run."""
+        random, size = np.random.default_rng(0), len(self.rows)
+        row = np.append(np.arange(size), random.integers(size, size=count))
+        fixed = np.pad(
+            random.random((self.n_players, count)) < 0.5, [(0, 0), (size, 0)], constant_values=True
+        )
+        return self.frame(row, random.integers(self.n_background, size=len(row)), fixed)
+
     def predict(self, count: int, describe: Callable[[slice], tuple[Any, Positions, Flags]]) -> Floats:
-        """Predictions for `count` hybrids, in bounded memory. `describe` gives `frame`'s arguments for a part."""
+        """Predictions for `count` hybrids, a part at a time. `describe` gives `frame`'s arguments."""
         most = max(1, min(ROWS_AT_ONCE, CELLS_AT_ONCE // len(self.owners)))
         size = -(-count // -(-count // most))  # even parts, so that no call is wasted on a few left over
         parts = (slice(start, min(start + size, count)) for start in range(0, count, size))
@@ -61,7 +70,7 @@ class Hybrids:
 
     @cached_property
     def _codes(self) -> Positions:
-        """For each pool row and player, a number that two rows share when they agree on the player's columns."""
+        """By pool row and player: a number that rows share when they agree on the player's columns."""
         codes = np.zeros((len(self.pool), self.n_players), dtype=np.int64)
         for values, player in zip(self._columns.values(), self.owners, strict=True):
             codes[:, player] = pd.factorize(codes[:, player] * (len(codes) + 1) + _labelled(values))[0]
@@ -75,9 +84,9 @@ def _take(values: Any, positions: Positions) -> Any:
 
 
 def _labelled(values: Any) -> Positions:
-    """Equal values get equal numbers. Objects may be anything, so each matches only itself."""
+    """Equal values get equal numbers. Objects other than text match only themselves."""
     if values.dtype == object:
-        values = np.array([id(value) for value in values])
+        values = np.array([value if isinstance(value, str) else id(value) for value in values], dtype=object)
     elif isinstance(values, np.ndarray) and values.dtype.kind == "f":
         values = values.astype(np.float64).view(np.int64)  # a model can tell 0.0 from −0.0
-    return pd.factorize(values)[0] + 1
+    return np.asarray(pd.factorize(values)[0] + 1)

@@ -61,7 +61,8 @@ class LinearMethod:
         return table
 
     def values_along(self, row: pd.DataFrame, orders: Orders) -> Floats:
-        return self.base_value + np.pad(self.shares(row)[0][orders].cumsum(axis=1), [(0, 0), (1, 0)])
+        steps = np.insert(self.shares(row)[0][orders], 0, self.base_value, axis=1)
+        return steps.cumsum(axis=1)
 
 
 def _keeps_columns_apart(step: Any) -> bool:

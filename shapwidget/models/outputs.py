@@ -1,12 +1,14 @@
 """What a model can be asked for: its predictions, and the raw scores that they are made from."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from shapwidget.models.frames import library
+from shapwidget.models.scales import softmax
 
 Ask = Callable[[Any], Any]
 
@@ -42,10 +44,30 @@ def outputs_of(model: Any) -> Outputs:
             model, classes=_classes(getattr(model, "__self__", None)) if gives_probabilities else None
         )
     if library(model) == "xgboost" and not hasattr(model, "fit"):
-        return Outputs(partial(_ask_xgboost, model, False), partial(_ask_xgboost, model, True))
+        margins = partial(_ask_xgboost, model, True)
+        if '"multi:softmax"' in model.save_config():  # its predict gives labels
+            return Outputs(lambda X: softmax(margins(X)), margins)
+        return Outputs(partial(_ask_xgboost, model, False), margins)
     classes = _classes(model)
-    predicted = getattr(model, "predict_proba", model.predict if classes is None else None)
+    predicted = getattr(model, "predict_proba", None) or (model.predict if classes is None else None)
     return Outputs(predicted, _raw(model), classes)
+
+
+def tree_by_tree(model: Any) -> Ask | None:
+    """A scikit-learn forest's own trees, asked directly. For a few rows, its predict is mostly overhead."""
+    if library(model) != "sklearn" or not type(model).__name__.startswith(("RandomForest", "ExtraTrees")):
+        return None
+    name = "predict_proba" if hasattr(model, "predict_proba") else "predict"
+
+    def ask(X: Any) -> Any:
+        with suppress(TypeError, ValueError), np.errstate(over="ignore"):
+            numbers = np.ascontiguousarray(X, dtype=np.float32)
+            if np.isfinite(numbers).all() and name not in vars(model):
+                answers = (getattr(tree, name)(numbers, check_input=False) for tree in model.estimators_)
+                return sum(answers) / len(model.estimators_)
+        return getattr(model, name)(X)  # the forest decides what else it accepts
+
+    return ask
 
 
 def _classes(model: Any) -> list[Any] | None:

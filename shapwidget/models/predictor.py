@@ -1,6 +1,7 @@
 """A model as the one thing that a game needs: a function from rows to one finite number each."""
 
 from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,53 +10,79 @@ from joblib import parallel_config
 
 from shapwidget.models.background import Background
 from shapwidget.models.frames import row_of
-from shapwidget.models.outputs import Ask, outputs_of, unwrap
+from shapwidget.models.outputs import Ask, Outputs, outputs_of, tree_by_tree, unwrap
 from shapwidget.models.scales import Floats, name_of_scale
-from shapwidget.text import cell, quoted
+from shapwidget.text import cell, number, quoted
 
 FEW_ROWS = 2000  # below this, a forest takes longer to start its threads than to predict
 TRIAL_ROWS = 64
+WATCHED_ROWS = 256  # of the background, predicted again on each use to notice a refitted model
 
 
 class Predictor:
-    """Settles which output is explained (`target`, at `position`), and on which `scale`."""
+    """One output of a model (`target`, at `position`) on one `scale`. `baseline` is the background's."""
 
     def __init__(self, model: Any, background: Any, output: str, target: Any) -> None:
         if output not in ("raw", "prediction"):
             raise ValueError(f"output must be 'raw' or 'prediction', not {output!r}.")
         self.model = unwrap(model)
-        predicted, raw, classes = outputs_of(self.model)
+        outputs = outputs_of(self.model)
         self.background = Background(background, self.model)
+        self._choose_output(outputs, output == "raw", target)
+        self.baseline = self(self.background.frame)
+        self.base_value = float(self.baseline.mean())
+        self.watched = slice(None, None, -(-len(self.baseline) // WATCHED_ROWS))
+        self._quick = tree_by_tree(self.model)
+
+    def _choose_output(self, outputs: Outputs, wants_raw: bool, target: Any) -> None:
+        """Try the model on a few rows, to learn what it puts out and on which scale."""
+        predicted, raw, classes = outputs
         trial = self.background.frame.head(TRIAL_ROWS)
-
-        self.scale, self.additive = "prediction", True
-        self._ask = predicted or self._votes
-        self._classes = classes
+        self._ask = predicted or partial(_votes, self.model, classes)
         answer = self._answer(self._ask, trial)
+        self.single_precision = np.asarray(answer).dtype == np.float32
         table = _as_table(answer, len(trial))
-        choices = classes or list(getattr(answer, "columns", range(table.shape[1])))
-        if predicted and (classes or hasattr(self.model, "predict_proba")):
-            self.scale = "probability" if ((table >= 0) & (table <= 1 + 1e-6)).all() else "score"
 
+        raw_scale = None
         if raw:
             scores = _as_table(self._answer(raw, trial), len(trial))
-            scale = name_of_scale(_both_sides(scores, len(choices)), table) if predicted else "score"
-            if not classes and not hasattr(self.model, "fit"):  # a native booster keeps no list of classes
-                choices = self._classes_of_booster(scale, scores, table) or choices
-            if scale and output == "raw":
-                self._ask, self.scale, table = raw, scale, scores
-            elif scale:
-                self.additive = False
+            both_sides = (
+                np.hstack([-scores, scores]) if (scores.shape[1], table.shape[1]) == (1, 2) else scores
+            )
+            raw_scale = name_of_scale(both_sides, table) if predicted else "score"
+            if raw_scale in ("log-odds", "logit") and not hasattr(self.model, "fit"):
+                classes = classes or list(range(max(2, table.shape[1])))  # a native booster keeps no list
 
-        self.target, self.position = _choose(target, choices, binary=len(self._classes or ()) == 2)
+        self.scale = "prediction"
+        if predicted and (classes or hasattr(self.model, "predict_proba")):
+            self.scale = "probability" if ((table >= 0) & (table <= 1 + 1e-6)).all() else "score"
+        if raw and raw_scale and wants_raw:
+            self._ask, self.scale, table = raw, raw_scale, scores
+        self.additive = wants_raw or not raw_scale
+
+        choices = classes or list(getattr(answer, "columns", range(table.shape[1])))
+        self.target, self.position = _choose(target, choices, binary=len(classes or ()) == 2)
         # A binary model may give one number, for its second class. The first class has the opposite.
         self.mirrored = table.shape[1] == 1 and len(choices) == 2 and self.position == 0
         self.column = min(self.position, table.shape[1] - 1)
-        self.single_precision = np.asarray(answer).dtype == np.float32
 
-    def __call__(self, rows: pd.DataFrame) -> Floats:
+    def checked(self, rows: pd.DataFrame) -> Floats:
+        """Predictions, from a model that still gives the background the ones that it gave at first."""
+        before = self.baseline[self.watched]
+        both = self.background.followed_by(rows, self.watched)
+        predictions = self(both, self._quick if len(both) < FEW_ROWS else None)
+        moved = np.abs(predictions[: len(before)] - before).max()
+        if moved > 1e-5 * np.ptp(before) + 1e-6 * np.abs(before).max():
+            raise ValueError(
+                f"The model's predictions for the background have moved by {number(moved)} since this "
+                "Explainer was made. If you refitted or changed the model, make a new Explainer. A model "
+                "that predicts at random, or lets one row affect another, can't be explained."
+            )
+        return predictions[len(before) :]
+
+    def __call__(self, rows: pd.DataFrame, ask: Ask | None = None) -> Floats:
         """Predictions for rows that have the background's columns."""
-        predictions = _as_table(self._answer(self._ask, rows), len(rows))[:, self.column].copy()
+        predictions = _as_table(self._answer(ask or self._ask, rows), len(rows))[:, self.column].copy()
         if not (finite := np.isfinite(predictions)).all():
             values = ", ".join(f"{name} = {cell(x)}" for name, x in row_of(rows[~finite]).head(20).items())
             raise ValueError(
@@ -76,21 +103,10 @@ class Predictor:
                     raise
         raise ValueError(f"This {type(self.model).__name__} is not fitted yet. Call model.fit(X, y) first.")
 
-    def _votes(self, X: Any) -> Any:
-        """For a classifier with no probabilities: 1 for the class that it predicts, 0 for the others."""
-        return np.asarray(self.model.predict(X)).reshape(-1, 1) == np.array(self._classes)
 
-    def _classes_of_booster(self, scale: str | None, scores: Floats, predicted: Floats) -> list[int] | None:
-        gives_labels = scores.shape[1] > predicted.shape[1]
-        if scale not in ("log-odds", "logit") and not gives_labels:
-            return None
-        self._classes = list(range(max(2, scores.shape[1])))
-        if gives_labels:
-            raise ValueError(
-                "This booster predicts labels, not probabilities. Train it with the objective 'multi:softprob'."
-            )
-        self.scale = "probability"
-        return self._classes
+def _votes(model: Any, classes: Any, X: Any) -> Any:
+    """For a classifier with no probabilities: 1 for the class that it predicts, 0 for the others."""
+    return np.asarray(model.predict(X)).reshape(-1, 1) == np.array(classes)
 
 
 def _as_table(answer: Any, rows: int) -> Floats:
@@ -103,14 +119,10 @@ def _as_table(answer: Any, rows: int) -> Floats:
         ) from None
     if table.ndim not in (1, 2) or len(table) != rows:
         raise ValueError(
-            f"The model was given {rows:,} rows and must return a prediction for each, but its result has the "
+            f"The model was given {rows:,} rows and must predict for each, but its result has the "
             f"shape {table.shape}. A function takes a whole table, as in lambda X: X['a'] * X['b']."
         )
     return table.reshape(rows, -1)
-
-
-def _both_sides(scores: Floats, outputs: int) -> Floats:
-    return np.hstack([-scores, scores]) if scores.shape[1] == 1 and outputs == 2 else scores
 
 
 def _choose(target: Any, choices: list[Any], binary: bool) -> tuple[Any, int]:

@@ -13,6 +13,10 @@ def logistic(log_odds: Any) -> Any:
     return np.exp(-np.logaddexp(0, -log_odds))
 
 
+def softmax(logits: Any) -> Any:
+    return np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+
+
 def scale_label(scale: str, target: Any, units: str) -> str:
     """Such as "prediction, in $1,000" or "log-odds of 'repaid'"."""
     label = "log of the prediction" if scale == "log" else scale
@@ -35,18 +39,12 @@ def name_of_scale(raw: Floats, predicted: Floats) -> str | None:
     Both have a column an output. Asking the numbers serves every library and every objective.
     """
 
-    def gives(candidate: Floats) -> bool:
-        same_shape = candidate.shape == predicted.shape
-        return same_shape and np.allclose(
-            candidate, predicted, rtol=1e-4, atol=1e-6 * np.abs(predicted).max()
-        )
-
-    if gives(raw):
-        return None
     with np.errstate(over="ignore"):
-        candidates = {
-            "log-odds": logistic(raw),
-            "log": np.exp(raw),
-            "logit": np.exp(raw - np.logaddexp.reduce(raw, axis=1, keepdims=True)),  # softmax
-        }
-    return next((name for name, candidate in candidates.items() if gives(candidate)), "score")
+        candidates = {None: raw, "log-odds": logistic(raw), "log": np.exp(raw)}
+    if raw.shape[1] > 2:
+        candidates["logit"] = softmax(raw)
+    if raw.shape != predicted.shape:
+        return "score"
+    misses = {name: np.abs(candidate - predicted).max() for name, candidate in candidates.items()}
+    best = min(misses, key=misses.__getitem__)
+    return best if misses[best] <= 1e-5 * np.abs(predicted).max() else "score"

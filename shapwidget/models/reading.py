@@ -1,0 +1,68 @@
+"""The tree and linear methods read a model's insides. A reading counts where the model confirms it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from shapwidget.games.game import Orders
+from shapwidget.models import linear, trees
+from shapwidget.models.hybrids import Positions
+from shapwidget.models.predictor import Predictor
+from shapwidget.models.scales import Floats
+
+
+@dataclass
+class Reading:
+    """An exact method that takes any number of players, and what it takes the model to predict."""
+
+    name: str
+    method: linear.LinearMethod | trees.TreeMethod
+    predict: Callable[[pd.DataFrame], Floats]
+    tolerance: float  # relative to the largest prediction
+    predictor: Predictor
+
+    def agrees(self, rows: pd.DataFrame, predictions: Floats) -> bool:
+        """Does the reading give the model's own predictions for these rows?"""
+        try:
+            return self.close(self.predict(self._arranged(rows)), predictions)
+        except Exception:  # such as a kind of value that the reader has no place for
+            return False
+
+    def close(self, ours: Floats, predictions: Floats) -> bool:
+        largest = max(np.abs(self.predictor.baseline).max(), np.abs(predictions).max())
+        return bool(np.abs(ours - predictions).max() <= self.tolerance * largest)
+
+    def shares(self, rows: pd.DataFrame) -> Floats:
+        return self.method.shares(self._arranged(rows))
+
+    def table(self, row: pd.DataFrame) -> Floats:
+        return self.method.table(self._arranged(row))
+
+    def values_along(self, row: pd.DataFrame, orders: Orders) -> Floats:
+        return self.method.values_along(self._arranged(row), orders)
+
+    def _arranged(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return self.predictor.background.in_model_order(rows) if self.name == "tree" else rows
+
+
+def read(predictor: Predictor, asked: str, owners: Positions, n_jobs: int | None) -> Reading | None:
+    """A reading of the kind asked for, still to be checked, or None."""
+    if not predictor.additive:
+        return None
+    background = predictor.background
+    # A variant or a version that trips its reader is still a model that can be asked.
+    with suppress(Exception):
+        if asked in ("auto", "linear") and (terms := linear.read(predictor)):
+            by_terms = linear.LinearMethod(terms, background.frame, predictor.base_value, owners)
+            tolerance = 1e-5 if predictor.single_precision else 1e-9
+            return Reading("linear", by_terms, by_terms.predict, tolerance, predictor)
+        ordered = background.in_model_order(background.frame)
+        if asked in ("auto", "tree") and (
+            ensemble := trees.read(predictor.model, ordered, predictor.position)
+        ):
+            by_leaves = trees.TreeMethod(ensemble, ordered, owners[background.model_order], n_jobs)
+            return Reading("tree", by_leaves, ensemble.predict, ensemble.tolerance, predictor)
+    return None
