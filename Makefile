@@ -48,7 +48,8 @@ pins: .venv/uv  ## move the tests to the newest versions; follow with make noteb
 	touch $@
 
 .venv/course: .venv/uv pyproject.toml
-	$(UV) pip install --python .venv --editable ".[course]" --constraints tests/pins.txt
+	@echo "Installing shapwidget and JupyterLab into .venv ..."
+	$(UV) pip install --compile-bytecode --python .venv --editable ".[course]" --constraints tests/pins.txt
 	touch $@
 
 .venv/test: .venv/uv pyproject.toml tests/pins.txt

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from shapwidget.board import OnBoard
@@ -31,9 +32,8 @@ class Trace(OnBoard):
 
     def __init__(self, game: Game, fractions: bool) -> None:
         self.game, self._fractions = require_game(game), fractions
-
-    def _v(self, coalition: Iterable[str]) -> Fraction:
-        return exact(self.game.value(coalition))
+        # Each coalition comes up in many steps.
+        self._v = lru_cache(maxsize=2**16)(lambda coalition: exact(game.value(coalition)))
 
     def _step(
         self,

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 Number = int | Fraction | float
 Table = NDArray[Any]  # float64, int64, or Python numbers where neither holds the payoffs exactly
 
-MAX_FRACTION_PLAYERS = 20  # for decimal payoffs, each of which becomes a Python object
+MAX_FRACTION_PLAYERS = 20  # for long decimals, each of which becomes a Python object
 
 
 def as_number(value: Any, what: Callable[[], str]) -> Number:
@@ -78,12 +78,15 @@ def over_one_denominator(table: Table) -> tuple[Table, int]:
     if table.dtype == np.int64:
         return table, 1
     if table.dtype == np.float64:
-        if np.abs(table).max() < 2**53 and (table == np.rint(table)).all():
-            return table.astype(np.int64), 1
+        # No two decimals of up to 15 digits share a float, so one that fits is the one that was typed.
+        largest = float(np.abs(table).max())
+        for scale in (10**places for places in range(16) if largest * 10**places < 1e15):
+            if all((np.rint(part * scale) / scale == part).all() for part in (table[:100], table)):
+                return np.rint(table * scale).astype(np.int64), scale
         if len(table) > 2**MAX_FRACTION_PLAYERS:
             raise ValueError(
-                f"Exact arithmetic on {len(table):,} decimal payoffs is past the limit of "
-                f"{MAX_FRACTION_PLAYERS} players. Leave out fractions=True, or scale the payoffs to integers."
+                f"Exact arithmetic on {len(table):,} payoffs of over 15 digits is past the limit of "
+                f"{MAX_FRACTION_PLAYERS} players. Leave out fractions=True, or round the payoffs."
             )
     ratios = [(Decimal(repr(x)) if isinstance(x, float) else x).as_integer_ratio() for x in table.tolist()]
     denominator = math.lcm(*{below for _, below in ratios})

@@ -101,16 +101,18 @@ def _body(rows: list[Row]) -> list[tuple[int, str, str]]:
         raise ValueError(
             "The file has no payoffs. Each line needs a coalition and its value, such as A+B,20."
         )
-    used: set[int] = set()
+    used = sorted({i for _, cells in rows[start:] for i, cell in enumerate(cells) if cell})
+    left, right = used[:2] if len(used) > 1 else (0, 1)
     for line, cells in rows[start:]:
-        used |= {i for i, cell in enumerate(cells) if cell}
-        if len(used) > 2:
+        # Further columns may hold notes. A number there could be the value, or its decimals.
+        if any(map(is_numeral, cells[right + 1 :])):
             raise ValueError(
-                f"Line {line} needs a third column: {cells}. Keep just the coalition and the value, "
-                'write a team as A+B, and put quotes around a number with a comma, as in "2,5".'
+                f"Line {line} has a number in a third column: {cells}. Keep just the coalition and the "
+                'value, write a team as A+B, and put quotes around a number with a comma, as in "2,5".'
             )
-    left, right = sorted(used) if len(used) == 2 else (0, 1)
-    body = [(line, "".join(cells[left:right]), "".join(cells[right:])) for line, cells in rows[start:]]
+    body = [
+        (line, "".join(cells[left:right]), "".join(cells[right : right + 1])) for line, cells in rows[start:]
+    ]
     values_first = sum(is_numeral(first) - is_numeral(second) for _, first, second in body) > 0
     return [(line, second, first) for line, first, second in body] if values_first else body
 

@@ -1,0 +1,46 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout[-6000:] + done.stderr[-6000:]
+    return done.stdout
+
+
+class Environment:
+    """A new virtual environment, on a PATH with git and a shell but no Node."""
+
+    def __init__(self, folder, python):
+        self.folder, self.bin = folder, folder / "env/bin"
+        run(sys.executable, "-m", "uv", "venv", "--seed", "--no-project", "--python", python, folder / "env")
+        for tool in "git", "sh", "bash", "uname":
+            (self.bin / tool).symlink_to(shutil.which(tool))
+        self.variables = {**os.environ, "PATH": str(self.bin), "VIRTUAL_ENV": str(folder / "env")}
+
+    def run(self, program, *arguments, cwd=None):
+        return run(self.bin / program, *arguments, cwd=cwd or self.folder, env=self.variables)
+
+    def install(self, *arguments, cwd=None):
+        uv = Path(sys.executable).with_name("uv")
+        self.run(uv, "pip", "install", *arguments, cwd=cwd)
+
+
+@pytest.fixture
+def environment(tmp_path):
+    yield lambda python: Environment(tmp_path, python)
+    shutil.rmtree(tmp_path / "env")
+
+
+@pytest.fixture
+def clone(tmp_path):
+    """What is committed, as a user gets it."""
+    run("git", "clone", "--quiet", ROOT, tmp_path / "clone")
+    return tmp_path / "clone"
