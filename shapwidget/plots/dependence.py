@@ -6,22 +6,18 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
 
 from shapwidget.models import Explainer, Explanation
 from shapwidget.plots.arguments import as_rows
 from shapwidget.plots.canvas import NAME_WIDTH, Canvas
 from shapwidget.plots.colors import LIGHT
-from shapwidget.plots.dots import dot_area, jitter, uncovered
-from shapwidget.plots.features import Feature, Floats, columns_by_player, read_column
+from shapwidget.plots.dots import Positions, dot_area, jitter, uncovered
+from shapwidget.plots.features import Feature, Floats, columns_by_player, read_column, spread
 from shapwidget.plots.lettering import as_typed, wrapped
 from shapwidget.plots.partner import strongest_partner
-from shapwidget.plots.ruler import Ruler
+from shapwidget.plots.ruler import Ruler, draw_histogram, mark_values
 from shapwidget.text import quoted
-
-_BAND = 0.12  # The histogram's part of the plot's height.
 
 
 def dependence(
@@ -62,14 +58,14 @@ def dependence(
         label = "partial dependence − average"
         keys += ax.plot(*curve, style, color=canvas.ink, linewidth=1.5, markersize=5, label=label, zorder=3)
     _draw_legend(ax, keys, tint)
-    _draw_histogram(canvas, across, ruler)
-    _mark_values(canvas, across, ruler)
-    ax.ticklabel_format(axis="y", useOffset=False)
-    ylabel = [f"{player}'s share", f"of the {explanation.scale_label}"]
-    ax.set_ylabel("\n".join(wrapped(line, 40) for line in ylabel), **as_typed())
-    canvas.note("A dot is one row; the grey bars count them.")
+    draw_histogram(canvas, across, ruler)
+    mark_values(canvas, across, ruler)
+    canvas.number_ticks(ax.yaxis)
+    whose = wrapped(player, canvas.height - 5, lines=1)
+    ax.set_ylabel(wrapped(f"{whose}'s share of the {explanation.scale_label}", canvas.height), **as_typed())
+    canvas.note("Grey bars count the rows.")
     if tint and color == "auto":
-        canvas.note(f"{tint.name} seems to interact most with {player}.")
+        canvas.note("Colour: the feature that seems to interact most.")
     return canvas.finish(explanation, across.name)
 
 
@@ -110,7 +106,7 @@ def _partial_dependence(explainer: Explainer, column: pd.Series, across: Feature
         )
     present = np.flatnonzero(~across.missing)
     values, first = np.unique(across.numbers[present], return_index=True)
-    chosen = np.unique(np.linspace(0, len(values) - 1, min(len(values), 60)).round().astype(int))
+    chosen = spread(len(values), 60)
     means = []
     for row in present[first[chosen]]:
         rows = background.copy()
@@ -119,7 +115,7 @@ def _partial_dependence(explainer: Explainer, column: pd.Series, across: Feature
     return values[chosen], np.array(means) - explainer.base_value
 
 
-def _colors(canvas: Canvas, tint: Feature | None, dots: np.ndarray) -> tuple[Any, list[Line2D]]:
+def _colors(canvas: Canvas, tint: Feature | None, dots: Positions) -> tuple[Any, list[Line2D]]:
     """The dots' colours, and the legend's keys to those that the colour bar does not explain."""
     palette = canvas.palette
     if tint is None:
@@ -131,9 +127,9 @@ def _colors(canvas: Canvas, tint: Feature | None, dots: np.ndarray) -> tuple[Any
     else:
         colors = canvas.ramp()(tint.shades()[dots])
         if not tint.missing.all():
-            low, high = tint.color_range()
-            below, above = "≤ " * bool((tint.numbers < low).any()), "≥ " * bool((tint.numbers > high).any())
-            canvas.color_bar(tint.name, [below + tint.text(low), above + tint.text(high)])
+            values, shades = tint.color_stops()
+            middle = np.abs(shades - 0.5).argmin()
+            canvas.color_bar(tint.name, {shades[i]: tint.text(values[i]) for i in (0, middle, -1)})
     if tint.missing.any():
         named[tint.missing_label if tint.labels else f"{tint.name} {tint.missing_label}"] = palette.missing
     return colors, [
@@ -146,44 +142,10 @@ def _draw_legend(ax: Axes, keys: list[Line2D], tint: Feature | None) -> None:
         return
     place: dict[str, Any] = {"loc": "best"}
     if tint and tint.labels:
-        title = wrapped(tint.name, 18)
+        title = wrapped(tint.name, 10)
         place = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "title": title, "frameon": False}
     # The labels are set afterwards: matplotlib would drop one that starts with an underscore.
     legend = ax.legend(keys, ["key"] * len(keys), fontsize="small", handletextpad=0.4, **place)
     for text, key in zip(legend.get_texts(), keys, strict=True):
-        text.set(text=wrapped(str(key.get_label()), NAME_WIDTH), **as_typed())
+        text.set(text=wrapped(str(key.get_label()), NAME_WIDTH + 2, lines=4), **as_typed())
     legend.get_title().set(**as_typed())
-
-
-def _draw_histogram(canvas: Canvas, across: Feature, ruler: Ruler) -> None:
-    """Bars along the foot of the plot, in a band of their own below the lowest dot."""
-    ax = canvas.ax
-    low, high = ax.get_ylim()
-    ax.set_ylim(low - (high - low) * _BAND / (1 - _BAND), high)
-    centers, counts, widths = ruler.histogram(across)
-    heights = _BAND * counts / counts.max()
-    foot = ax.get_xaxis_transform()
-    ax.bar(centers, heights, widths, transform=foot, color=canvas.palette.missing, alpha=0.45, linewidth=0)
-
-
-def _mark_values(canvas: Canvas, across: Feature, ruler: Ruler) -> None:
-    ax = canvas.ax
-    ax.set_xlim(ruler.limits)
-    if across.labels:
-        longest = max(map(len, across.labels))
-        slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
-        crowded = (min(longest, NAME_WIDTH) + 2) * len(across.labels) > 48
-        labels = [wrapped(label, NAME_WIDTH) for label in across.labels]
-        ax.set_xticks(range(len(labels)), labels, **as_typed(), **(slant if crowded else {}))
-    elif across.dates:
-        ax.xaxis.set_major_locator(locator := AutoDateLocator(maxticks=7))
-        ax.xaxis.set_major_formatter(ConciseDateFormatter(locator))
-    else:
-        ax.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=bool(ruler.step)))
-        ax.ticklabel_format(axis="x", useOffset=False)
-    if across.missing.any():
-        # No number belongs under the strip.
-        ax.set_xticks([tick for tick in ax.get_xticks() if ruler.strip[1] < tick <= ruler.limits[1]])
-        ax.axvspan(*ruler.strip, color=canvas.palette.missing, alpha=0.15, linewidth=0, zorder=0)
-        ax.set_xticks([np.mean(ruler.strip)], [wrapped(across.missing_label, 10)], minor=True, **as_typed())
-        ax.tick_params(axis="x", which="minor", pad=ax.xaxis.get_tick_padding() + 1.5)

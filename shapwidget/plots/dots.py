@@ -18,7 +18,7 @@ def shuffled(count: int) -> Positions:
 
 def jitter(count: int) -> Floats:
     """Offsets between −1 and 1, spread evenly by the golden ratio."""
-    return 2 * ((0.5 + np.arange(count) * 0.6180339887) % 1) - 1
+    return np.asarray((1 + 2 * 0.6180339887 * np.arange(count)) % 2 - 1)
 
 
 def swarm(shares: Floats) -> Floats:
@@ -44,7 +44,7 @@ def uncovered(x: Floats, y: Floats, grid: tuple[int, int]) -> Positions:
     on_top = np.full(cells.max() + 1, -1)
     np.maximum.at(on_top, cells, np.arange(len(cells)))
     # Only the last dot of each cell shows, so only it is kept.
-    return order[np.sort(on_top[on_top >= 0])]
+    return np.take(order, np.sort(on_top[on_top >= 0]))
 
 
 def dot_area(count: int) -> float:
@@ -53,4 +53,4 @@ def dot_area(count: int) -> float:
 
 
 def _cells(values: Floats, count: int) -> Positions:
-    return np.rint((values - values.min()) / (np.ptp(values) or 1) * count).astype(np.intp)
+    return np.asarray((values - values.min()) / (np.ptp(values) or 1) * count + 0.5, dtype=np.intp)

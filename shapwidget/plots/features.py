@@ -1,6 +1,7 @@
 """A feature's values as numbers that can be placed on an axis or turned into colours."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ class Feature:
     ordered: bool = True
     dates: bool = False
 
-    @property
+    @cached_property
     def missing(self) -> NDArray[np.bool_]:
         return ~np.isfinite(self.numbers)
 
@@ -36,19 +37,23 @@ class Feature:
             return self.labels[int(value)]
         return str(np.datetime64(int(value), "D")) if self.dates else number(value, 3)
 
-    def color_range(self) -> tuple[float, float]:
-        """The ends of the colour scale. Outliers lie beyond them, or the other dots would all look alike."""
+    def color_stops(self) -> tuple[Floats, Floats]:
+        """Values and their shades. These go by rank, or an outlier would make all other dots look alike."""
         present = self.numbers[~self.missing]
-        if not len(present):
-            return 0, 0
-        low, high = np.quantile(present, [0.05, 0.95], method="nearest")
-        return (low, high) if low < high and not self.labels else (present.min(), present.max())
+        if not len(present) or not np.ptp(present):
+            return np.resize(present, 1), np.array([0.5])
+        values, counts = np.unique(np.sort(present)[spread(len(present), 65)], return_counts=True)
+        ranks = counts.cumsum() - counts / 2
+        return values, (ranks - ranks[0]) / np.ptp(ranks)
 
     def shades(self) -> Floats:
-        """From 0 for a low value to 1 for a high one, and NaN if missing."""
-        low, high = self.color_range()
-        spread = (self.numbers - low) / (high - low) if low < high else 0.5
-        return np.where(self.missing, np.nan, np.clip(spread, 0, 1))
+        """From 0 for the lowest value to 1 for the highest, and NaN if missing."""
+        return np.where(self.missing, np.nan, np.interp(self.numbers, *self.color_stops()))
+
+
+def spread(count: int, most: int) -> NDArray[np.intp]:
+    """At most `most` of `count` positions, evenly from the first to the last."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
 
 
 def read_column(column: pd.Series, most_categories: int = _MOST_CATEGORIES) -> Feature:

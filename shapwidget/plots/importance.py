@@ -22,10 +22,11 @@ def importance(explanation: Explanation, *, max_features: int | None = 15, ax: A
     # Neither red nor blue: a size has no direction.
     colors = [canvas.palette.players[0]] * len(named) + [canvas.palette.missing]
     canvas.ax.barh(range(len(sizes)), sizes, 0.62, color=colors[: len(sizes)])
-    canvas.ax.set_xlim(0, 1.14 * max(sizes) or 1)
+    canvas.ax.set_xlim(0, max(sizes) or 1)
     rounding = Rounding(sizes)
     for row, size in enumerate(sizes):
         canvas.write_beside(size, row, rounding.text(size), color=canvas.ink)
+    canvas.number_ticks(canvas.ax.xaxis)
     # The rows share their sampled orders, so their errors need not cancel in the mean.
     if error := explanation.stderr.mean().max():
         canvas.note(f"A feature's mean standard error is at most {rounding.text(error)}.")

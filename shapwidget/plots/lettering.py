@@ -1,18 +1,16 @@
 """Text in a plot: any name shows as typed, and figures that belong together are rounded alike."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache
 from importlib.metadata import distribution
-from textwrap import wrap
+from pathlib import Path
 from typing import Any
-from unicodedata import east_asian_width
 
-from matplotlib import font_manager, rcParams
+from matplotlib import font_manager, get_data_path, rcParams
 
 from shapwidget.text import number
-
-_FILLER = "\0"
 
 
 def as_typed() -> dict[str, Any]:
@@ -33,11 +31,30 @@ def _japanese_font() -> str:
     return name
 
 
-def wrapped(text: str, width: int, lines: int = 5) -> str:
-    """Break text into lines of `width` letters, of which a Japanese character takes two."""
-    padded = "".join(c + _FILLER if east_asian_width(c) in "WF" else c for c in text)
-    broken = wrap(padded, width)
-    return "\n".join(broken[:lines]).replace(_FILLER, "") + ("…" if len(broken) > lines else "")
+def ems(text: str) -> float:
+    """The width of the longest line, in units of the font size. Few fonts are wider than the one measured."""
+    return max(sum(map(_letter_width, line)) for line in text.split("\n"))
+
+
+@cache
+def _letter_width(letter: str) -> float:
+    font = font_manager.get_font(Path(get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"))
+    if not font.get_char_index(ord(letter)):
+        return 1  # Japanese letters are square.
+    font.set_size(100, 72)
+    return float(font.load_char(ord(letter)).linearHoriAdvance / 2**16 / 100)
+
+
+def wrapped(text: str, width: float, lines: int = 6) -> str:
+    """Break text into lines at most `width` ems long: between words if it can, else between letters."""
+    broken = [""]
+    for word in re.findall(r"\s*\S+", " ".join(text.split())):
+        for piece in [word] if ems(word) <= width else word:
+            if broken[-1] and ems(broken[-1] + piece) > width:
+                broken.append(piece.lstrip())
+            else:
+                broken[-1] += piece
+    return "\n".join(broken[:lines]) + ("…" if len(broken) > lines else "")
 
 
 class Rounding:

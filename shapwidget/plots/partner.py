@@ -1,10 +1,11 @@
 """Which other feature best explains why rows with the same value get different shares."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
-from shapwidget.plots.dots import shuffled
+from shapwidget.plots.dots import Positions, shuffled
 from shapwidget.plots.features import Feature, Floats
 
 _MOST_ROWS = 3000
@@ -40,7 +41,8 @@ def strongest_partner(feature: Feature, shares: Floats, others: Iterable[Feature
     return best if score > beyond_chance else None
 
 
-def _readings(feature: Feature, rows: np.ndarray) -> Floats:
+def _readings(feature: Feature, rows: Positions) -> Floats:
     """The ways in which a feature can differ between rows: by being missing, by size, or by category."""
-    by_category = [feature.numbers[rows] == code for code in range(len(feature.labels))]
-    return np.array([feature.missing[rows], np.nan_to_num(feature.shades()[rows], nan=0.5), *by_category])
+    part = replace(feature, numbers=feature.numbers[rows])
+    by_category = [part.numbers == code for code in range(len(part.labels))]
+    return np.array([part.missing, np.nan_to_num(part.shades(), nan=0.5), *by_category])

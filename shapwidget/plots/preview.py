@@ -9,7 +9,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.transforms import IdentityTransform
 
 from shapwidget.plots.colors import LIGHT
-from shapwidget.plots.lettering import Rounding, as_typed, wrapped
+from shapwidget.plots.lettering import Rounding, as_typed, ems, wrapped
 
 _MOST_BARS = 13
 _WIDTH, _ROW, _MARGIN, _DPI = 640, 24, 20, 100  # In pixels.
@@ -28,8 +28,8 @@ def preview_png(values: pd.Series, *, title: str, label: str, features: bool, ex
     with matplotlib.style.context("default"):
         # Placed by hand: axes, ticks and a layout engine would take most of the time.
         figure = Figure(figsize=(_WIDTH / _DPI, (len(shown) + 4.5) * _ROW / _DPI), dpi=_DPI)
-        _write(figure, _MARGIN, len(shown) + 3.5, wrapped(title, 56, 1), size=12, weight="bold")
-        subtitle = wrapped("; ".join(filter(None, remarks)), 88, 1)
+        _write(figure, _MARGIN, len(shown) + 3.5, wrapped(title, 30, 1), size=12, weight="bold")
+        subtitle = wrapped("; ".join(filter(None, remarks)), 46, 1)
         _write(figure, _MARGIN, len(shown) + 2.6, subtitle, size=9, color=LIGHT.muted)
         _draw_bars(figure, shown, features)
         _write(figure, _WIDTH - _MARGIN, 0.7, "▶ run this cell to play", ha="right", color=LIGHT.muted)
@@ -40,9 +40,9 @@ def preview_png(values: pd.Series, *, title: str, label: str, features: bool, ex
 
 def _draw_bars(figure: Figure, values: pd.Series, features: bool) -> None:
     rounding = Rounding(values)
-    names = [wrapped(str(name), 22, 1) for name in values.index]
-    left = _MARGIN + min(210, 15 * max(map(len, names)) + 10)
-    right = _WIDTH - _MARGIN - 11 * max(len(rounding.text(value, features)) for value in values)
+    names = [wrapped(str(name), 14, 1) for name in values.index]
+    left = _MARGIN + 14 * max(map(ems, names)) + 14
+    right = _WIDTH - _MARGIN - 6 - 14 * max(ems(rounding.text(value, features)) for value in values)
     low, high = min(0, values.min()), max(0, values.max())
     scale = (right - left) / (high - low or 1)
     for position, (name, value) in enumerate(zip(names, values, strict=True)):

@@ -26,7 +26,7 @@ def summary(explanation: Explanation, *, max_features: int | None = 15, ax: Axes
 
     canvas = Canvas(ax, [*named, f"{len(rest):,} others, summed"] if rest else named)
     canvas.ax.axvline(0, color=canvas.palette.muted, linewidth=0.8, zorder=0.9)
-    heights = np.arange(len(features)) + 0.38 * swarm(shares)
+    heights = np.arange(len(features)) + 0.35 * swarm(shares)
     shades = np.full(shares.shape, np.nan)
     for line, feature in enumerate(features):
         if feature and feature.ordered:
@@ -38,13 +38,14 @@ def summary(explanation: Explanation, *, max_features: int | None = 15, ax: Axes
         colors = canvas.ramp()(shade[dots])
         canvas.ax.scatter(x[dots], y[dots], 0.65 * dot_area(len(x)), colors, linewidths=0)
 
+    canvas.number_ticks(canvas.ax.xaxis)
     canvas.note("A dot is one row.")
     if not np.isnan(shades).all():
-        canvas.color_bar("the feature's value", ["low", "high"])
+        canvas.color_bar("the feature's value", {0: "low", 1: "high"})
         greys = {
             "a missing value": any(f and f.ordered and f.missing.any() for f in features),
             "categories with no order": any(f and not f.ordered for f in features),
-            "no single value": None in features,
+            "several columns at once": None in features,
         }
         if any(greys.values()):
             canvas.note(f"Grey: {', or '.join(reason for reason, holds in greys.items() if holds)}.")

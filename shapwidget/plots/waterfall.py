@@ -42,16 +42,18 @@ def waterfall(explanation: Explanation, *, max_features: int | None = 9, ax: Axe
     for row, step in enumerate(steps):
         text = rounding.text(step, signed=True)
         if row < len(errors) and errors[row] > 0:
-            text += f" ± {number(errors[row], 2)}"
+            text += f" ± {rounding.text(errors[row])}"
         canvas.write_beside(totals[row : row + 2].max(), row + 1, text, color=canvas.palette.of_share(step))
     for row, total in (0, totals[0]), (len(totals), totals[-1]):
         text = rounding.text(total) + _as_probability(explanation.probability(total))
-        canvas.write_beside(total, row, text, color=canvas.ink, weight="bold")
+        on_left = total > np.mean(canvas.ax.get_xlim())
+        canvas.write_beside(total, row, text, on_left, color=canvas.ink, weight="bold")
         canvas.ax.get_yticklabels()[row].set_fontweight("bold")
+    canvas.number_ticks(canvas.ax.xaxis)
     if any(errors):
         canvas.note("± is one standard error.")
     if sum(map(rounding.value, [totals[0], *steps])) != rounding.value(totals[-1]):
-        canvas.note("Figures are rounded; unrounded, they add up.")
+        canvas.note("Figures are rounded, so they don't add up exactly.")
     return canvas.finish(explanation, explanation.scale_label)
 
 
@@ -71,7 +73,7 @@ def _draw_bars(canvas: Canvas, totals: Floats, steps: list[float]) -> None:
     ax.vlines(totals[0], 0, last + 0.6, color=palette.muted, linewidth=0.8, linestyle=":", zorder=0.9)
     ax.plot(totals[[0, -1]], [0, last], "o", color=canvas.ink, markersize=5)
     span = np.ptp(totals) or abs(totals[0]) or 1
-    ax.set_xlim(totals.min() - 0.04 * span, totals.max() + 0.16 * span)
+    ax.set_xlim(totals.min() - 0.04 * span, totals.max() + 0.04 * span)
 
 
 def _as_probability(probability: float | None) -> str:

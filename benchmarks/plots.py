@@ -1,0 +1,54 @@
+"""Each plot beside shap's, from the explanation to a finished PNG."""
+
+from io import BytesIO
+
+import matplotlib.pyplot as plt
+import numpy as np
+import shap
+from harness import duration, heading, row, timed
+from sklearn.ensemble import RandomForestRegressor
+
+import shapwidget as sw
+
+PLOTS = {
+    "waterfall": (lambda e: sw.plots.waterfall(e[0]), lambda e: shap.plots.waterfall(e[0], show=False)),
+    "dependence": (
+        lambda e: sw.plots.dependence(e, "LSTAT"),
+        lambda e: shap.plots.scatter(e[:, "LSTAT"], color=e, show=False),
+    ),
+    "summary": (sw.plots.summary, lambda e: shap.plots.beeswarm(e, max_display=13, show=False)),
+    "importance": (sw.plots.importance, lambda e: shap.plots.bar(e, max_display=13, show=False)),
+}
+
+
+def enlarged(explanation, rows):
+    """Rows drawn from the explanation and shaken, so that no two dots coincide."""
+    random = np.random.default_rng(0)
+    drawn = explanation[random.integers(len(explanation), size=rows)]
+    shake = random.normal(1, 0.05, (2, *drawn.values.shape))
+    return sw.Explanation(drawn.values * shake[0], drawn.base_value, drawn.data * shake[1])
+
+
+def seconds(plot, explanation):
+    def draw():
+        plot(explanation)
+        plt.savefig(BytesIO(), format="png", dpi=100)
+        plt.close("all")
+
+    return timed(draw)[0]
+
+
+def main():
+    plt.switch_backend("agg")
+    X, y = sw.datasets.boston()
+    boston = sw.Explainer(RandomForestRegressor(random_state=42).fit(X, y), X)(X)
+    heading("Plots of 13 features, drawn and saved as PNG", "Plot", "Rows", "shapwidget", "shap", "Ratio")
+    for explanation in boston, enlarged(boston, 100_000):
+        for name, (ours, theirs) in PLOTS.items():
+            our_time, their_time = seconds(ours, explanation), seconds(theirs, explanation.to_shap())
+            ratio = f"**{their_time / our_time:.1f}x**"
+            row(name, f"{len(explanation):,}", duration(our_time), duration(their_time), ratio)
+
+
+if __name__ == "__main__":
+    main()
