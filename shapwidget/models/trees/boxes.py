@@ -32,9 +32,11 @@ class Step:
 class Boxes:
     """A batch of boxes of one width, the longest path first."""
 
+    node: Array  # the split on whose rare side the box lies
     value: Array  # what a row in the box adds to its prediction
     players: Array  # width × boxes: whose condition each bit of a pattern is
-    splits: Splits
+    asked: Array  # the nodes on the boxes' paths
+    splits: Splits  # and their questions
     steps: list[Step]
 
     def __len__(self) -> int:
@@ -51,7 +53,7 @@ class Boxes:
         bit = np.zeros((self.width, 1, -(-self.width // 64)), dtype)
         bit[slots, 0, slots // 64] = np.uint64(1) << (slots % 64).astype(np.uint64)
 
-        strays = self._strays(columns)
+        strays = self._strays(np.ascontiguousarray(columns))
         patterns = np.zeros((len(self), columns.shape[1], bit.shape[-1]), dtype)
         for part in slices(len(self), 2 * CACHE_SIZED // columns.shape[1]):
             for step in self.steps:
@@ -64,7 +66,7 @@ class Boxes:
 
     def _strays(self, columns: Array) -> Array:
         """Turns × rows: 1 where the row goes the other way."""
-        nodes = np.arange(len(self.splits.column))
+        nodes = np.arange(len(self.asked))
         strays = np.empty((len(nodes), 2, columns.shape[1]), dtype=bool)
         for part in slices(len(nodes), CACHE_SIZED // columns.shape[1]):
             left = self.splits.goes_left(columns.take(self.splits.column[part], axis=0), nodes[part, None])
@@ -108,6 +110,8 @@ class Paths:
             is_first = earlier[nodes] == NONE
             self.width[nodes] = above + is_first
             self.slot[nodes] = np.where(is_first, above, self.slot[earlier[nodes]])
+        self.rare, self.correction = self._corrections()
+        self.useful = np.flatnonzero((self.correction != 0) & (self.width > 0))  # the splits that need a box
 
     def _earlier_split_of_same_player(self) -> Array:
         earlier = self.parent.copy()
@@ -118,8 +122,8 @@ class Paths:
             earlier[searching] = self.parent[earlier[searching]]
         return earlier
 
-    def batches(self) -> Iterator[Boxes]:
-        """The box on the rare side of every split that changes the prediction."""
+    def _corrections(self) -> tuple[Array, Array]:
+        """For each split: its rare child, and what going there adds to the prediction."""
         children, cover = self.ensemble.children, self.ensemble.cover
         left_is_rare = cover[children[:, 1]] < cover[children[:, 0]]
         rare = np.where(left_is_rare, children[:, 1], children[:, 0])
@@ -127,17 +131,19 @@ class Paths:
         guess = self.ensemble.value.copy()  # the leaf reached from a node by common sides alone
         for nodes in reversed(self.levels):
             guess[nodes] = guess[common[nodes]]
-        correction = guess[rare] - guess
+        return rare, guess[rare] - guess
 
-        splits = np.flatnonzero((correction != 0) & (self.width > 0))
+    def batches(self, splits: Array) -> Iterator[Boxes]:
+        """The box on the rare side of each of `splits`."""
         for width in np.unique(self.width[splits]):
             alike = splits[self.width[splits] == width]
             for batch in np.array_split(alike, -(-len(alike) // BOXES_PER_BATCH)):
                 batch = batch[np.argsort(-self.depth[batch], kind="stable")]
-                yield self._boxes(rare[batch], correction[batch], width)
+                yield self._boxes(batch, int(width))
 
-    def _boxes(self, nodes: Array, value: Array, width: int) -> Boxes:
-        """Climb from each of `nodes` to its root, noting the turns."""
+    def _boxes(self, splits: Array, width: int) -> Boxes:
+        """Climb from each box to its root, noting the turns."""
+        nodes = self.rare[splits]
         players = np.empty((width, len(nodes)), dtype=np.int32)
         climbed, lefts = [], []
         while len(nodes := nodes[self.parent[nodes] != NONE]):
@@ -152,4 +158,4 @@ class Paths:
         slots = self.slot[used].astype(np.min_scalar_type(width))[position]
         ends = np.cumsum([len(step) for step in climbed[:-1]], dtype=int)
         steps = list(map(Step, np.split(turns, ends), np.split(slots, ends)))
-        return Boxes(value, players, self.ensemble.splits[used], steps)
+        return Boxes(splits, self.correction[splits], players, used, self.ensemble.splits[used], steps)

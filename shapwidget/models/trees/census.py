@@ -4,60 +4,89 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shapwidget.models.trees.boxes import Boxes
-from shapwidget.models.trees.form import Array
+from shapwidget.models.trees.boxes import CACHE_SIZED, Boxes
+from shapwidget.models.trees.form import Array, slices
+
+ROWS_AT_ONCE = 2048
+NARROW = 10  # a box up to this wide has few patterns, however long the background is
 
 
 @dataclass
 class Census:
     """An entry for each distinct pattern in each box, box after box."""
 
+    rows: int  # of background
     patterns: Array  # entries × words
     counts: Array  # background rows with that pattern
     starts: Array  # box k has the entries from starts[k] up to starts[k + 1]
 
     @classmethod
     def of(cls, boxes: Boxes, background: Array) -> "Census":
-        patterns = boxes.patterns(background)
-        _, rows, words = patterns.shape
-        # NumPy sorts 32-bit numbers faster than shorter ones. Several words sort as one string of bytes.
-        if words == 1:
-            keys = patterns[..., 0].astype(np.promote_types(patterns.dtype, np.uint32))
+        rows = background.shape[1]
+        if boxes.width <= NARROW and 2**boxes.width <= 2 * rows:
+            patterns, counts, per_box = _by_tally(boxes, background)
         else:
-            keys = patterns.view(f"V{8 * words}")[..., 0]
-        keys.sort(axis=1)
-        is_new = np.ones(keys.shape, dtype=bool)
-        is_new[:, 1:] = keys[:, 1:] != keys[:, :-1]
-        first = np.flatnonzero(is_new)
-        distinct = keys.take(first)
-        distinct = distinct.astype(patterns.dtype) if words == 1 else distinct.view(patterns.dtype)
-        return cls(
-            distinct.reshape(-1, words),
-            np.diff(first, append=keys.size).astype(np.min_scalar_type(rows)),
-            np.searchsorted(first, np.arange(len(boxes) + 1) * rows),
-        )
+            patterns, counts, per_box = _by_sorting(boxes.patterns(background))
+        return cls(rows, patterns, counts.astype(np.min_scalar_type(rows)), np.append(0, per_box.cumsum()))
 
     def __getitem__(self, boxes: slice) -> "Census":
         starts = self.starts[boxes.start : boxes.stop + 1]
         entries = slice(starts[0], starts[-1])
-        return Census(self.patterns[entries], self.counts[entries], starts - starts[0])
-
-    @property
-    def nbytes(self) -> int:
-        return self.patterns.nbytes + self.counts.nbytes + self.starts.nbytes
+        return Census(self.rows, self.patterns[entries], self.counts[entries], starts - starts[0])
 
     def spread(self, by_box: Array) -> Array:
         """Repeat each box's item for all its entries."""
         return np.repeat(by_box, np.diff(self.starts), axis=0)
 
     def inside(self) -> Array:
-        """How many background rows are in each box. The pattern 0, if it occurs, is sorted first."""
+        """How many background rows are in each box. The pattern 0, if it occurs, comes first."""
         first = self.starts[:-1]
         return np.where(self.patterns[first].any(axis=1), 0.0, self.counts[first])
 
-    def clashes(self, patterns: Array) -> Array:
-        """Entries × rows: not zero if both fail the same condition, so that no mix of them is in the box."""
+    def pairs(self, patterns: Array) -> Array:
+        """The places, in entries × rows, where the two fail no condition in common.
+
+        Where they do, no hybrid of them is in the box.
+        """
         both = self.spread(patterns)
         both &= self.patterns[:, None]
-        clashes: Array = both[..., 0] if both.shape[-1] == 1 else np.bitwise_or.reduce(both, axis=-1)
-        return clashes
+        clash = both[..., 0]
+        for word in range(1, both.shape[-1]):
+            clash |= both[..., word]
+        return np.flatnonzero(clash == 0)
+
+
+def background_parts(boxes: Boxes, background: Array) -> list[Array]:
+    """The background in parts whose census is of a bounded size."""
+    if boxes.width <= NARROW:
+        return [background]
+    return [background[:, part] for part in slices(background.shape[1], ROWS_AT_ONCE)]
+
+
+def _by_sorting(patterns: Array) -> tuple[Array, Array, Array]:
+    """Sort each box's patterns, and measure the runs of equal ones."""
+    words = patterns.shape[-1]
+    if words == 1:  # NumPy sorts 32-bit numbers faster than shorter ones
+        keys = patterns[..., 0].astype(np.promote_types(patterns.dtype, np.uint32))
+    else:  # several words sort as one string of bytes
+        keys = patterns.view(f"V{8 * words}")[..., 0]
+    keys.sort(axis=1)
+    is_new = np.ones(keys.shape, dtype=bool)
+    is_new[:, 1:] = keys[:, 1:] != keys[:, :-1]
+    first = np.flatnonzero(is_new)
+    distinct = keys.take(first).astype(patterns.dtype) if words == 1 else keys.take(first).view(np.uint64)
+    per_box = np.diff(np.searchsorted(first, np.arange(len(keys) + 1) * keys.shape[1]))
+    return distinct.reshape(-1, words), np.diff(first, append=keys.size), per_box
+
+
+def _by_tally(boxes: Boxes, background: Array) -> tuple[Array, Array, Array]:
+    """Keep a count of every possible pattern of narrow boxes, as the background goes by."""
+    tally = np.zeros((len(boxes), 2**boxes.width), dtype=np.int64)
+    for part in slices(background.shape[1], ROWS_AT_ONCE):
+        patterns = boxes.patterns(background[:, part])[..., 0]
+        for some in slices(len(boxes), CACHE_SIZED // 4 // patterns.shape[1]):
+            counts = tally[some].ravel()
+            places = patterns[some] + np.arange(0, len(counts), 2**boxes.width)[:, None]
+            counts += np.bincount(places.ravel(), minlength=len(counts))
+    box, pattern = np.divmod(np.flatnonzero(tally > 0), 2**boxes.width)
+    return pattern.astype(patterns.dtype)[:, None], tally[box, pattern], np.bincount(box)

@@ -48,7 +48,7 @@ class Splits:
     missing_left: Array
     zero_is_missing: Array
     category_set: Array  # a row of `members`, or NONE for a split on a number
-    members: Array  # sets × categories: does this category go left?
+    members: Array  # a row of bits for each set: does this category go left?
 
     def __getitem__(self, nodes: Array) -> "Splits":
         return Splits(
@@ -69,7 +69,8 @@ class Splits:
             by_set = np.flatnonzero((sets != NONE).any(axis=1))
             sets = sets[by_set]
             codes = np.where((sets == NONE) | missing[by_set], 0, values[by_set]).astype(np.intp)
-            left[by_set] = np.where(sets == NONE, left[by_set], self.members[sets, codes])
+            is_member = self.members[sets, codes >> 3] >> (codes & 7) & 1
+            left[by_set] = np.where(sets == NONE, left[by_set], is_member)
         if self.zero_is_missing.any():
             missing |= (values == 0) & self.zero_is_missing.take(nodes)
         if missing.any():
@@ -115,9 +116,10 @@ class Ensemble:
             for node, codes in tree.left_categories.items()
         }
         self._codes = pd.Index(np.unique(np.concatenate([[], *sets.values()])))
-        members = np.zeros((len(sets), len(self._codes) + 1), dtype=bool)  # the last: any other code
+        members = np.zeros((len(sets), len(self._codes) // 8 + 1), dtype=np.uint8)  # one more: any other code
         for member, codes in zip(members, sets.values(), strict=True):
-            member[self._codes.searchsorted(codes)] = True
+            position = np.searchsorted(self._codes, codes)
+            np.bitwise_or.at(member, position >> 3, (1 << (position & 7)).astype(np.uint8))
         category_set = np.full(len(children), NONE, dtype=np.int32)
         category_set[list(sets)] = np.arange(len(sets))
         self.splits = Splits(

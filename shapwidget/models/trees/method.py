@@ -1,44 +1,29 @@
-"""The tree method: exact Shapley values against the whole background, batch by batch.
+"""The tree method: exact Shapley values against the whole background, job by job.
 
 Shapley values add up over boxes and over background rows. So the work is cut into jobs of a
-bounded size, each some boxes against some of the background, whose results are summed in a fixed
-order. How many workers run them changes nothing.
+bounded size, whose results are summed in a fixed order. How many workers run them changes nothing.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from shapwidget.models.trees.boxes import Boxes, Paths
-from shapwidget.models.trees.census import Census
+from shapwidget.models.trees.boxes import Paths
 from shapwidget.models.trees.form import Array, Ensemble, slices
+from shapwidget.models.trees.jobs import Job, jobs_of, prepared_bytes
 from shapwidget.models.trees.payoffs import Terms
-from shapwidget.models.trees.shares import shares, sum_over_subsets
+from shapwidget.models.trees.shares import sum_over_subsets
+from shapwidget.models.trees.twigs import Twigs, twigs_of
 from shapwidget.models.work import run_batches
 
-ROWS_PER_JOB = 2048
-BACKGROUND_PER_JOB = 2048
-KEPT_BYTES = 150e6  # censuses past this are taken afresh each time
+FEW_ROWS = 16  # below this, starting workers takes longer than the work
+MANY_ROWS = 2048  # a job takes this many at most, and past it twigs pay
+ROWS_PER_LOOK_UP = 2**15
+PREPARED_BYTES = 200e6  # the jobs past this take their census afresh each time
 ADVICE = "Explain fewer rows, or use a smaller background."
-
-
-@dataclass
-class Job:
-    """A batch of boxes and a part of the background."""
-
-    boxes: Boxes
-    background: Array
-    kept: Census | None = None
-
-    def census(self) -> Census:
-        return self.kept or Census.of(self.boxes, self.background)
-
-
-def _shares(task: tuple[Job, Array, int]) -> Array:
-    job, columns, n_players = task
-    return shares(job.boxes, job.census(), columns, n_players, job.background.shape[1])
 
 
 class TreeMethod:
@@ -50,26 +35,22 @@ class TreeMethod:
         self.base_value = float(ensemble.predict(background).mean())
         self._ensemble, self._n_jobs = ensemble, n_jobs
         self._n_players, self._size = int(owners.max()) + 1, len(background)
-        parts = [ensemble.columns(background.iloc[part]) for part in slices(self._size, BACKGROUND_PER_JOB)]
-        self._jobs = [Job(boxes, part) for boxes in Paths(ensemble, owners).batches() for part in parts]
-        room = KEPT_BYTES
-        for job in self._jobs:
-            job.kept = job.census()
-            room -= job.kept.nbytes
-            if room < 0:
-                break
+        self._background = ensemble.columns(background)
+        self._paths = Paths(ensemble, owners)
+        jobs = jobs_of(self._paths.batches(self._paths.useful), self._background)
+        kept = sum(total <= PREPARED_BYTES for total in accumulate(map(prepared_bytes, jobs)))
+        self._jobs = [*self._run(Job.prepared, jobs[:kept], self._size), *jobs[kept:]]
 
     def shares(self, rows: pd.DataFrame) -> Array:
         """The Shapley values: rows × players."""
-        parts = slices(len(rows), ROWS_PER_JOB)
-        columns = [self._ensemble.columns(rows.iloc[part]) for part in parts]
-        tasks = [(job, some, self._n_players) for some in columns for job in self._jobs]
-        places = (part for part in parts for _ in self._jobs)
-        total = np.zeros((len(rows), self._n_players))
-        results = run_batches(_shares, tasks, n_jobs=self._n_jobs, advice=ADVICE)
-        for place, result in zip(places, results, strict=True):
-            total[place] += result.T / self._size
-        return total
+        columns = self._ensemble.columns(rows)
+        work = self._plan(len(rows))
+        tasks = [(job, columns[:, part], self._n_players) for job, part in work]
+        total = np.zeros((self._n_players, len(rows)))
+        for (_, part), result in zip(work, self._run(_shares, tasks, len(rows)), strict=True):
+            total[:, part] += result
+        total /= self._size
+        return total.T
 
     def table(self, row: pd.DataFrame) -> Array:
         """v(S) for every coalition: bit i of the index is player i."""
@@ -88,6 +69,30 @@ class TreeMethod:
         changes[:, 0] = self.base_value
         return changes.cumsum(axis=1)
 
+    def _plan(self, rows: int) -> list[tuple[Job | Twigs, slice]]:
+        """Who explains which rows."""
+        if rows <= MANY_ROWS:
+            return [(job, slice(rows)) for job in self._jobs]
+        paths, at_once = self._paths, min(rows, ROWS_PER_LOOK_UP)
+        n_bits = at_once.bit_length() - 5
+        deep = jobs_of(paths.batches(paths.useful[paths.depth[paths.useful] >= n_bits]), self._background)
+        return [
+            *(
+                (twigs, part)
+                for twigs in twigs_of(paths, self._background, n_bits)
+                for part in slices(rows, at_once)
+            ),
+            *((job, part) for job in deep for part in slices(rows, MANY_ROWS)),
+        ]
+
+    def _run(self, function: Callable[[Any], Any], tasks: Sequence[Any], rows: int) -> Iterator[Any]:
+        return run_batches(function, tasks, n_jobs=1 if rows < FEW_ROWS else self._n_jobs, advice=ADVICE)
+
     def _terms(self, row: pd.DataFrame) -> Iterator[Terms]:
         column = self._ensemble.columns(row)
         return (Terms.of(job.boxes, job.census(), column) for job in self._jobs)
+
+
+def _shares(task: tuple[Job | Twigs, Array, int]) -> Array:
+    job, columns, n_players = task
+    return job.shares(np.ascontiguousarray(columns), n_players)

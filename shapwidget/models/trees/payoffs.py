@@ -27,7 +27,7 @@ class Terms:
     @classmethod
     def of(cls, boxes: Boxes, census: Census, column: Array) -> "Terms":
         patterns = boxes.patterns(column)
-        entries = np.flatnonzero(census.clashes(patterns) == 0)
+        entries = census.pairs(patterns)
         box = census.spread(np.arange(len(boxes))).take(entries)
         return cls(
             boxes.players,

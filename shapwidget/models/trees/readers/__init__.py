@@ -6,20 +6,23 @@ import pandas as pd
 
 from shapwidget.models.trees.form import Ensemble
 from shapwidget.models.trees.readers import lightgbm, sklearn, xgboost
+from shapwidget.models.trees.readers.common import Request
 
 LIBRARIES = {"sklearn": sklearn.READERS, "xgboost": xgboost.READERS, "lightgbm": lightgbm.READERS}
 
 
-def read(model: object, background: pd.DataFrame, output: int) -> Ensemble | None:
+def read(model: object, background: pd.DataFrame, output: int, *, as_array: bool = False) -> Ensemble | None:
     """One output of `model` on its additive scale, or None if the tree form can't hold the model.
 
-    `background` has the model's columns, in the model's order. `output` is the position of a class
-    or an output. Of two classes that share one margin, 1 is the margin and 0 its negative.
+    `background` has the model's columns, in the model's order. `as_array` says that the model gets
+    them as a NumPy array. `output` is the position of a class or an output. Where two classes
+    share one margin, that margin is read for either: it is the log-odds of the second.
     """
     for kind in type(model).__mro__:
         library = kind.__module__.partition(".")[0]
         if reader := LIBRARIES.get(library, {}).get(kind.__name__):
-            return reader(model, background, output) if _predicts_like(model, kind) else None
+            request = Request(background, output, as_array)
+            return reader(model, request) if _predicts_like(model, kind) else None
     return None
 
 

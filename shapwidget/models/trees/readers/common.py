@@ -1,6 +1,7 @@
 """What the readers share."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,22 @@ import pandas as pd
 from shapwidget.models.trees.form import Array
 
 
-def margin_of(output: int, n_margins: int, is_classifier: bool) -> tuple[int, int]:
-    """Which margin explains `output`, and its sign. Two classes share one: that of the second."""
-    if is_classifier and n_margins == 1:
-        return 0, 1 if output else -1
-    return output, 1
+@dataclass
+class Request:
+    """The arguments of `read`, for the readers."""
+
+    background: pd.DataFrame
+    output: int
+    as_array: bool
+
+    def margin(self, n_margins: int) -> int:
+        """Which of a boosted model's sums of trees to explain. Two classes share one."""
+        return min(self.output, n_margins - 1)
+
+    def categories(self) -> dict[int, "pd.Index[Any]"]:
+        """The categories of each category column, by its position."""
+        kinds = enumerate(self.background.dtypes)
+        return {j: kind.categories for j, kind in kinds if isinstance(kind, pd.CategoricalDtype)}
 
 
 def floats(
@@ -29,10 +41,6 @@ def floats(
         for j, seen in categories.items():
             codes = pd.Index(seen).get_indexer(pd.Index(rows.iloc[:, j].to_numpy()))
             rows.isetitem(j, np.where(codes < 0, np.nan, codes))
-    if not all(isinstance(kind, np.dtype) and kind != object for kind in rows.dtypes):
+    if not all(isinstance(kind, np.dtype) and kind.kind != "O" for kind in rows.dtypes):
         rows = rows.astype("Float64")  # pd.NA has no float of its own
     return rows.to_numpy(dtype=dtype, na_value=np.nan)
-
-
-def category_columns(rows: pd.DataFrame) -> list[int]:
-    return [j for j, kind in enumerate(rows.dtypes) if isinstance(kind, pd.CategoricalDtype)]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from shapwidget.models.trees.form import NONE, Array, Ensemble, Tree
-from shapwidget.models.trees.readers.common import category_columns, floats, margin_of
+from shapwidget.models.trees.readers.common import Request, floats
 
 NEAR_ZERO = float(np.float32(1e-35))  # LightGBM takes anything smaller for 0
 # A split's `decision_type` holds two flags, and above them what counts as missing.
@@ -15,35 +15,35 @@ CATEGORICAL, DEFAULT_LEFT = 1, 2
 NOTHING_MISSING, ZERO_MISSING = 0, 1
 
 
-def read_wrapper(model: Any, background: pd.DataFrame, output: int) -> Ensemble | None:
+def read_wrapper(model: Any, request: Request) -> Ensemble | None:
     if model.get_params().get("pred_early_stop"):  # then the number of trees depends on the row
         return None
-    return read_booster(model.booster_, background, output, hasattr(model, "classes_"))
+    return read_booster(model.booster_, request)
 
 
-def read_booster(
-    booster: Any, background: pd.DataFrame, output: int, is_classifier: bool = False
-) -> Ensemble | None:
+def read_booster(booster: Any, request: Request) -> Ensemble | None:
     # Like `predict`, the text stops at the best iteration.
     text = booster.model_to_string().partition("\nend of trees")[0]
     header, *blocks = map(_fields, text.split("\nTree="))
-    is_classifier |= header.get("objective", "").split(" ")[0] in ("binary", "cross_entropy") and output == 1
-    n_margins = int(header["num_tree_per_iteration"])
-    margin, sign = margin_of(output, n_margins, is_classifier)
-    blocks = blocks[margin::n_margins]
-    trained, given = booster.pandas_categorical, category_columns(background)
     if not blocks or any(block.get("is_linear") == "1" for block in blocks):
         return None
-    if trained is None:
-        trained = [background.iloc[:, j].cat.categories for j in given]
-    scale = sign / len(blocks) if "average_output" in header else sign
-    encode = partial(_encode, categories=dict(zip(given, trained, strict=False)))
+    n_margins = int(header["num_tree_per_iteration"])
+    margin = request.margin(n_margins)
+    blocks = blocks[margin::n_margins]
+    scale = 1 / len(blocks) if "average_output" in header else 1
+
+    given = request.categories()
+    categories = dict(zip(given, booster.pandas_categorical or given.values(), strict=False))
+    # LightGBM turns an array of integers into float32, but a DataFrame of them into float64.
+    of_integers = request.as_array and all(kind.kind in "iub" for kind in request.background.dtypes)
+    encode = partial(_encode, dtype=np.float32 if of_integers else np.float64, categories=categories)
     return Ensemble([_tree(block, scale) for block in blocks], encode)
 
 
-def _encode(rows: pd.DataFrame, categories: dict[int, Any]) -> Array:
-    values = floats(rows, categories=categories)
-    return np.where(np.abs(values) <= NEAR_ZERO, 0.0, values)
+def _encode(rows: pd.DataFrame, dtype: type, categories: dict[int, Any]) -> Array:
+    values = floats(rows, dtype, categories).astype(np.float64)
+    values[np.abs(values) <= NEAR_ZERO] = 0
+    return values
 
 
 def _fields(block: str) -> dict[str, str]:

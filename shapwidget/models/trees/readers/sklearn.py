@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from shapwidget.models.trees.form import NONE, Array, Ensemble, Tree
-from shapwidget.models.trees.readers.common import floats, margin_of
+from shapwidget.models.trees.readers.common import Request, floats
 
 as_float32 = partial(floats, dtype=np.float32)
 
@@ -27,31 +27,33 @@ def _tree(estimator: Any, output: int, scale: float) -> Tree:
     )
 
 
-def read_forest(model: Any, background: pd.DataFrame, output: int) -> Ensemble | None:
+def read_forest(model: Any, request: Request) -> Ensemble | None:
     """The mean of the trees: a number, or the probability of a class. A lone tree is a forest of one."""
     if hasattr(model, "classes_") and model.n_outputs_ > 1:
         return None
     estimators = getattr(model, "estimators_", [model])
-    return Ensemble([_tree(tree, output, 1 / len(estimators)) for tree in estimators], as_float32)
+    if any(tree is not model and type(tree).__name__ not in READERS for tree in estimators):
+        return None  # someone has put in a member of their own
+    return Ensemble([_tree(tree, request.output, 1 / len(estimators)) for tree in estimators], as_float32)
 
 
-def read_boosting(model: Any, background: pd.DataFrame, output: int) -> Ensemble | None:
+def read_boosting(model: Any, request: Request) -> Ensemble | None:
     from sklearn.dummy import DummyClassifier, DummyRegressor
 
     # The trees correct a first guess, which must be the same for every row.
     is_dummy = type(model.init_) in (DummyClassifier, DummyRegressor)
     if model.init_ != "zero" and not (is_dummy and model.init_.strategy != "stratified"):
         return None
-    margin, sign = margin_of(output, model.estimators_.shape[1], hasattr(model, "classes_"))
+    margin = request.margin(model.estimators_.shape[1])
     guess = model._raw_predict_init(np.zeros((1, model.n_features_in_)))[0, margin]
-    trees = [_tree(tree, 0, sign * model.learning_rate) for tree in model.estimators_[:, margin]]
-    return Ensemble(trees, as_float32, sign * guess)
+    trees = [_tree(tree, 0, model.learning_rate) for tree in model.estimators_[:, margin]]
+    return Ensemble(trees, as_float32, guess)
 
 
-def read_hist_boosting(model: Any, background: pd.DataFrame, output: int) -> Ensemble:
-    margin, sign = margin_of(output, model.n_trees_per_iteration_, hasattr(model, "classes_"))
-    trees = [_hist_tree(predictors[margin], sign) for predictors in model._predictors]
-    offset = sign * model._baseline_prediction[0, margin]
+def read_hist_boosting(model: Any, request: Request) -> Ensemble:
+    margin = request.margin(model.n_trees_per_iteration_)
+    trees = [_hist_tree(predictors[margin]) for predictors in model._predictors]
+    offset = model._baseline_prediction[0, margin]
     if model.is_categorical_ is None:
         return Ensemble(trees, floats, offset)
 
@@ -65,7 +67,7 @@ def read_hist_boosting(model: Any, background: pd.DataFrame, output: int) -> Ens
     return Ensemble(trees, partial(floats, categories=categories), offset)
 
 
-def _hist_tree(predictor: Any, sign: int) -> Tree:
+def _hist_tree(predictor: Any) -> Tree:
     nodes = predictor.nodes
     in_set = np.unpackbits(predictor.raw_left_cat_bitsets.view(np.uint8), axis=1, bitorder="little")
     left_categories: dict[int, Array] = {
@@ -75,7 +77,7 @@ def _hist_tree(predictor: Any, sign: int) -> Tree:
     return Tree(
         left=np.where(nodes["is_leaf"], NONE, nodes["left"].astype(int)),
         right=nodes["right"],
-        value=sign * nodes["value"],
+        value=nodes["value"],
         cover=nodes["count"],
         column=nodes["feature_idx"],
         threshold=nodes["num_threshold"],

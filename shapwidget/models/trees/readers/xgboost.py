@@ -9,22 +9,20 @@ import numpy as np
 import pandas as pd
 
 from shapwidget.models.trees.form import NONE, Array, Ensemble, Tree
-from shapwidget.models.trees.readers.common import category_columns, floats, margin_of
+from shapwidget.models.trees.readers.common import Request, floats
 
 
-def read_wrapper(model: Any, background: pd.DataFrame, output: int) -> Ensemble | None:
+def read_wrapper(model: Any, request: Request) -> Ensemble | None:
     booster = model.get_booster()
     if model.booster == "gblinear":
         return None
     if hasattr(booster, "best_iteration"):  # the wrappers stop there; a bare booster doesn't
         booster = booster[: booster.best_iteration + 1]
     missing = np.nan if model.missing is None else model.missing
-    return read_booster(booster, background, output, hasattr(model, "classes_"), missing)
+    return read_booster(booster, request, missing)
 
 
-def read_booster(
-    booster: Any, background: pd.DataFrame, output: int, is_classifier: bool = False, missing: float = np.nan
-) -> Ensemble | None:
+def read_booster(booster: Any, request: Request, missing: float = np.nan) -> Ensemble | None:
     from xgboost import DMatrix
 
     outer = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]
@@ -34,10 +32,9 @@ def read_booster(
     weights = outer.get("weight_drop") or model.get("weight_drop") or [1.0] * len(model["trees"])  # dart's
 
     stored = model.get("cats", {}).get("enc")
-    categories = {}
-    for j in category_columns(background):
-        given = background.iloc[:, j].cat.categories
-        categories[j] = _in_training_order(given, stored[j]) if stored else given
+    categories = request.categories()
+    if stored:
+        categories = {j: _in_training_order(given, stored[j]) for j, given in categories.items()}
     if any(order is None for order in categories.values()):
         return None
 
@@ -45,13 +42,13 @@ def read_booster(
     # margin of one row, and the offset is what our trees leave of it.
     blank = np.full((1, booster.num_features()), np.nan)
     margins = booster.predict(DMatrix(blank), output_margin=True, validate_features=False).ravel()
-    margin, sign = margin_of(output, len(margins), is_classifier)
+    margin = request.margin(len(margins))
     trees = [
-        _tree(tree, margin, sign * weight)
+        _tree(tree, margin, weight)
         for tree, group, weight in zip(model["trees"], model["tree_info"], weights, strict=True)
         if group == margin or _leaf_size(tree) > 1
     ]
-    offset = sign * float(margins[margin]) - sum(map(_value_if_all_missing, trees))
+    offset = float(margins[margin]) - sum(map(_value_if_all_missing, trees))
     by_set = sorted({tree.column[node] for tree in trees for node in tree.left_categories})
     encode = partial(_encode, categories=categories, missing=missing, by_set=by_set)
     return Ensemble(trees, encode, offset, tolerance=1e-5)

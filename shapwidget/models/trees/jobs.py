@@ -1,0 +1,54 @@
+"""A job is a piece of work of bounded size: a batch of boxes against a part of the background."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from shapwidget.models.trees.boxes import Boxes
+from shapwidget.models.trees.census import Census, background_parts
+from shapwidget.models.trees.form import Array
+from shapwidget.models.trees.shares import add_shares, tables_of
+
+WIDEST_KEPT_TABLE = 9
+
+
+@dataclass
+class Job:
+    boxes: Boxes
+    background: Array | Census  # columns × rows, until it is `prepared`
+    tables: Array | None = None
+
+    def census(self) -> Census:
+        if isinstance(self.background, Census):
+            return self.background
+        return Census.of(self.boxes, self.background)
+
+    def prepared(self) -> "Job":
+        """The same job, with all the work done that doesn't depend on the rows to explain."""
+        census, width = self.census(), self.boxes.width
+        tables = tables_of(census, width) if _keeps_tables(width, census.rows) else None
+        return replace(self, background=census, tables=tables)
+
+    def shares(self, columns: Array, n_players: int) -> Array:
+        """Players × rows, summed over this job's background rows."""
+        result = np.zeros((n_players, columns.shape[1]))
+        add_shares(result, self.boxes, self.census(), self.tables, columns)
+        return result
+
+
+def jobs_of(batches: Iterable[Boxes], background: Array) -> list[Job]:
+    return [Job(boxes, part) for boxes in batches for part in background_parts(boxes, background)]
+
+
+def prepared_bytes(job: Job) -> int:
+    """At most how much memory a job will take once it is prepared."""
+    assert not isinstance(job.background, Census)
+    width, rows = job.boxes.width, job.background.shape[1]
+    census = min(1 << width, rows) * (width // 4 + 4)
+    return len(job.boxes) * (census + (8 << width if _keeps_tables(width, rows) else 0))
+
+
+def _keeps_tables(width: int, rows: int) -> bool:
+    """Are tables about as cheap as the census itself?"""
+    return width <= WIDEST_KEPT_TABLE and 1 << width <= 8 * rows
