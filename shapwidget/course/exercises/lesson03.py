@@ -1,0 +1,174 @@
+"""3. A fair split."""
+
+from typing import Any
+
+from shapwidget.course import Exercise, Mistake, Question, usual_mistakes
+from shapwidget.engine import by_orders, shapley
+from shapwidget.games import Game, part_time_job, practice
+from shapwidget.text import number
+
+_BAND = Game({"D": 2, "E": 5, "F": 9, ("D", "E"): 15, ("D", "F"): 13, ("E", "F"): 18, ("D", "E", "F"): 33})
+_TAKINGS = """
+        | who plays | D | E | F | D, E | D, F | E, F | D, E, F |
+        |:--|--:|--:|--:|--:|--:|--:|--:|
+        | takings | 2 | 5 | 9 | 15 | 13 | 18 | 33 |
+"""
+
+
+def _c_is_not_ahead(pairs: Any) -> str | None:
+    job = part_time_job()
+    kept = {coalition: job.value(coalition) for coalition in (*job.players, job.players)}
+    a, b, c = shapley(Game(kept | pairs), fractions=True)
+    if c > max(a, b):
+        return None
+    return (
+        f"Now A gets {number(float(a))}, B {number(float(b))} and C {number(float(c))}. C must get the most."
+    )
+
+
+best_moment_for_b = Question(
+    title="When is B worth the most?",
+    question="B wants to be paid what B adds. At which moment should B arrive?",
+    choices={
+        "First": "Then B adds only what B earns alone, 4.",
+        "Second, after A": "The pay jumps from 6 to 20, so B adds 14.",
+        "Second, after C": "The pay goes from 2 to 10, so B adds 8. B can do better.",
+        "Last": "The pay is highest then, but A and C already had 15 of it. B adds 9.",
+    },
+    right="b",
+    guess=True,
+)
+
+one_evening = Exercise(
+    title="One order",
+    question=f"""
+        Three buskers, D, E and F, know what they take in an evening:
+        {_TAKINGS}
+        Tonight F arrives first, then D, then E. What does each add?
+    """,
+    starter='tonight = {"F": ..., "D": ..., "E": ...}',
+    worked='tonight = {"F": 9 - 0, "D": 13 - 9, "E": 33 - 13}',
+    why="The takings go 0, 9, 13, 33, and each busker adds one of those steps.",
+    hints=[
+        "Write down the takings after each arrival: F alone, then D and F, then all three.",
+        "Each busker adds the takings after their arrival, less the takings just before.",
+    ],
+    answer=lambda: by_orders(_BAND).to_frame().loc["F → D → E", ["F", "D", "E"]],
+    mistakes=[
+        Mistake(lambda: {"F": 9, "D": 13, "E": 33}, "Those are the running totals. Take the steps between."),
+        Mistake(lambda: {"F": 9, "D": 2, "E": 5}, "That is what each takes alone, but only F plays alone."),
+        Mistake(
+            lambda: {"F": 9, "D": 13 - 9, "E": 15 - 2},
+            "E joins everyone who is already there, D and F, and not just the last to arrive.",
+        ),
+        Mistake(lambda: {"F": 18, "D": 2, "E": 13}, "That is the order D, E, F. Tonight F comes first."),
+    ],
+)
+
+split_the_takings = Exercise(
+    title="Split the takings",
+    question=f"""
+        Three buskers played together and took 33. This is what they take in each line-up:
+        {_TAKINGS}
+        Write out the six orders on paper, and find each busker's Shapley value.
+    """,
+    starter='takings = {"D": ..., "E": ..., "F": ...}',
+    worked="""
+        # The orders: DEF, DFE, EDF, EFD, FDE, FED
+        takings = {
+            "D": (2 + 2 + 10 + 15 + 4 + 15) / 6,
+            "E": (13 + 20 + 5 + 5 + 20 + 9) / 6,
+            "F": (18 + 11 + 18 + 13 + 9 + 9) / 6,
+        }
+    """,
+    why="D gets 8, E 12 and F 13, which make 33. F is far ahead of E alone, but E is the better partner.",
+    hints=[
+        "Make a table with a row for each order and a column for each busker. Each row adds up to 33.",
+        "In the order D, E, F the takings go 0, 2, 15, 33, so that row is 2, 13, 18.",
+        "D's column is 2, 2, 10, 15, 4, 15. Take its mean, and do the same for E and F.",
+    ],
+    answer=lambda: shapley(_BAND),
+    mistakes=[
+        *usual_mistakes(_BAND),
+        Mistake(lambda: 6 * shapley(_BAND), "Those are the sums over the six orders. Divide by 6."),
+        Mistake(
+            lambda: {"D": 32 / 6, "E": 60 / 6, "F": 106 / 6},
+            "You averaged by place in the queue. Keep a column for each busker, wherever they stand.",
+        ),
+    ],
+)
+
+code_the_orders = Exercise(
+    title="Code the definition",
+    question="""
+        Write a function that returns a dict with each player's Shapley value. It will be tried on games that
+        you haven't seen, with two, three and four players. Use `adds`, `permutations` and `mean` from above.
+    """,
+    starter="""
+        def shapley_by_orders(game):
+            return ...
+    """,
+    worked="""
+        def shapley_by_orders(game):
+            orders = list(permutations(game.players))
+            return {j: mean(adds(game, j, order) for order in orders) for j in game.players}
+    """,
+    why="""
+        For each player, the mean of what they add, over all the orders. The orders go in a list because
+        `permutations` can be read through only once.
+    """,
+    hints=[
+        "We did it for A above. Put `game` in place of `job`, and any player `j` in place of A.",
+        "`{j: ... for j in game.players}` makes a dict with an entry for each player.",
+        "Each entry is `mean(adds(game, j, order) for order in permutations(game.players))`.",
+    ],
+    answer=shapley,
+    trials=lambda: [(practice(31, 3),), (practice(32, 2),), (practice(33, 4),)],
+    mistakes=[
+        *usual_mistakes(),
+        Mistake(lambda game: by_orders(game).to_frame().sum(), "You added the orders up. Take their mean."),
+        Mistake(
+            lambda game: by_orders(game).to_frame().sum() / 6,
+            "You divided by 6, but only a game of three players has six orders.",
+        ),
+        Mistake(
+            lambda game: by_orders(game).to_frame().sum() / len(game.players),
+            "You divided by the number of players. Divide by the number of orders.",
+        ),
+    ],
+)
+
+others_improve = Question(
+    title="B and C get better",
+    question="""
+        B and C learn to work as a pair, and now earn 16 in place of 10. Nothing else changes, and the three
+        still earn 24. What happens to A's Shapley value?
+    """,
+    choices={
+        "It rises": "A adds no more than before to any coalition, so the mean can't rise.",
+        "It stays, as A's own work is the same": "Look at the orders where A comes last. What does A add?",
+        "It falls": "A now adds less on arriving last. Find out below how much that costs.",
+    },
+    right="c",
+    guess=True,
+)
+
+make_c_the_star = Exercise(
+    title="Make C the star",
+    question="""
+        Alone, A, B and C still earn 6, 4 and 2, and all together 24. Choose what the three pairs earn so that
+        C, the weakest alone, gets the largest Shapley value. Try your ideas in the widget above.
+    """,
+    starter='pairs = {("A", "B"): ..., ("A", "C"): ..., ("B", "C"): ...}',
+    worked='pairs = {("A", "B"): 10, ("A", "C"): 20, ("B", "C"): 20}',
+    why="""
+        This is one answer of many. A and B gain nothing from each other, and either gains a lot from C, who
+        gets about 10.3 to A's 7.3 and B's 6.3.
+    """,
+    hints=[
+        "C adds a lot when the coalitions with C earn much more than those without.",
+        "Raise the two pairs that C is in, and lower the other.",
+    ],
+    judge=_c_is_not_ahead,
+    praise="A player is paid for what they add to others, and not only for what they earn alone.",
+)
