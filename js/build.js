@@ -1,6 +1,7 @@
 // Builds the one module that anywidget loads. With --check, only tests that the committed one is current.
 import { readFileSync, writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
+import { deflateSync } from "fflate"; // unlike zlib, gives the same bytes on every machine
 
 const BUNDLE = "../shapwidget/widgets/bundle.js";
 const LIMIT = 100_000; // bytes: every widget in a notebook carries its own copy
@@ -12,8 +13,10 @@ function build(extension, styles) {
     minify: true,
     format: "esm",
     target: "es2022",
-    supported: { nesting: false },
-    define: { STYLES: JSON.stringify(styles) },
+    charset: "utf8",
+    tsconfigRaw: { compilerOptions: { jsx: "react", jsxFactory: "h", jsxFragmentFactory: "Fragment" } },
+    inject: ["src/jsx.ts"],
+    define: { DEFLATED_STYLES: JSON.stringify(styles) },
     banner: { js: "// Built from js/src. Holds Preact and Fraction.js (MIT) and d3-array (ISC)." },
     outdir: "unwritten",
     write: false,
@@ -21,8 +24,9 @@ function build(extension, styles) {
   return outputFiles.find((file) => file.path.endsWith(extension)).text;
 }
 
-// The first pass gathers the style sheets, and the second puts them in the module.
-const bundle = build(".js", build(".css", ""));
+// The first pass gathers the style sheets, and the second puts them in the module, deflated to a third.
+const styles = deflateSync(Buffer.from(build(".css", "")), { level: 9 });
+const bundle = build(".js", Buffer.from(styles).toString("base64"));
 const size = Buffer.byteLength(bundle);
 console.log(`${BUNDLE}: ${size} bytes`);
 

@@ -1,10 +1,13 @@
 import "./shared/theme.css";
 import { type ComponentType, render } from "preact";
 import { OrderView } from "./order/OrderView";
-import { fromJson, Kernel, KernelContext, type Reply } from "./shared/kernel";
+import { fromBase64, fromJson, Kernel, KernelContext, type Reply } from "./shared/kernel";
 import { localModel, type Model, ModelContext } from "./shared/model";
 
-declare const STYLES: string; // filled in by build.js
+declare const DEFLATED_STYLES: string; // filled in by build.js
+
+const deflated = new Blob([fromBase64(DEFLATED_STYLES)]).stream();
+const STYLES = await new Response(deflated.pipeThrough(new DecompressionStream("deflate-raw"))).text();
 
 /** The view of each widget class, by its `_kind` trait. */
 const VIEWS: Record<string, ComponentType> = {

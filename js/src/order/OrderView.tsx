@@ -1,5 +1,135 @@
+import "./order.css";
+import "./tables.css";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Card } from "../shared/Card";
+import { Toggle } from "../shared/Controls";
+import { useWidth } from "../shared/measure";
+import { localModel, ModelContext, useTraits } from "../shared/model";
+import { usePlayback } from "../shared/playback";
+import { HybridRows } from "./HybridRows";
+import { Lattice } from "./Lattice";
+import { Means } from "./Means";
+import { fly, keepInView } from "./motion";
+import { footnote, progressLabel, titles } from "./Narration";
+import { answerDue, Say } from "./Say";
+import { Steps } from "./Steps";
+import * as story from "./story";
+import { Table } from "./Table";
+import type { OrderData, OrderTraits } from "./traits";
+import { useDrag } from "./useDrag";
+import { type Show, useShow } from "./useShow";
+
+const MAX_LATTICE_PLAYERS = 4;
 
 export function OrderView() {
-  return <Card title="Orders" subtitle="" />;
+  const [{ _serial }] = useTraits<OrderTraits>();
+  return <Orders key={_serial} about={_serial} />;
+}
+
+/** The same view inside another widget, with state of its own. `focus` names a player to pick out. */
+export function EmbeddedOrders({ data, about, focus }: { data: OrderData; about: unknown; focus?: string }) {
+  const key = JSON.stringify(about);
+  const model = useMemo(() => {
+    const order = data.opening.map((player) => data.game.players[player]!);
+    const start = { step: 0, speed: 1, playing: false, guess: false, fractions: false };
+    return localModel({
+      ...start,
+      order,
+      _data: data,
+      _progress: null,
+      _edits: {},
+      _serial: 0,
+    } satisfies OrderTraits);
+  }, [data]);
+  return (
+    <ModelContext.Provider key={key} value={model}>
+      <Orders about={about} focus={focus} />
+    </ModelContext.Provider>
+  );
+}
+
+/** Milliseconds a step. Play slows for what is new, and gathers pace once the pattern is plain. */
+function dwell({ state, scene, names }: Show): number {
+  const played = story.rank(state);
+  if (scene.orders.length <= 6) return 2000;
+  const orderTime = played < 1 ? 16_000 : played < 3 ? 5000 : 1800;
+  return Math.min(2000, orderTime / names.length);
+}
+
+function Orders({ about, focus }: { about: unknown; focus?: string }) {
+  const [traits, update] = useTraits<OrderTraits>();
+  const show = useShow(about);
+  const { scene, state, names, change, guess } = show;
+  const [frame, width] = useWidth(900);
+  const [stage, rows] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
+
+  const playback = usePlayback({
+    position: story.position(scene, state),
+    last: story.lastPosition(scene),
+    label: progressLabel(show),
+    dwell: dwell(show),
+    held: answerDue(show) !== undefined || (!show.path && !show.problem),
+    go: (to) => change((now) => story.seek(scene, now, to)),
+    forward: () => change((now) => story.forward(scene, now, guess)),
+    back: () => change((now) => story.back(scene, now)),
+  });
+  const drag = useDrag(state.order, rows, playback.pause, (order) => {
+    playback.pause();
+    change((now) => story.reorder(scene, now, order, guess));
+  });
+
+  function visit(turn: number, player: number) {
+    playback.pause();
+    change((now) => story.visit(scene, now, turn, scene.orders[turn]!.indexOf(player) + 1));
+  }
+
+  const rowHeight = scene.sampled ? (names.length > 8 ? 24 : 34) : names.length > 4 ? 38 : 44;
+  const followed = drag.held === undefined ? state.step - 1 : drag.place(drag.held);
+  useLayoutEffect(() => keepInView(stage.current, followed, rowHeight, 60), [followed]);
+
+  const aligned = scene.sampled && width >= 640;
+  const hasLattice = names.length <= MAX_LATTICE_PLAYERS;
+  const means = <Means show={show} visit={visit} place={aligned ? drag.place : undefined} />;
+  const options = (
+    <>
+      <Toggle label="Guess first" on={guess} set={(on) => update({ guess: on })} />
+      {show.game.exact && (
+        <Toggle label="Fractions" on={traits.fractions} set={(on) => update({ fractions: on })} />
+      )}
+    </>
+  );
+
+  return (
+    <Card {...titles(show)} playback={playback} options={options} note={footnote(show)}>
+      <div
+        class="sw-order"
+        ref={frame}
+        data-sampled={scene.sampled}
+        style={{ "--count": names.length, "--row": `${rowHeight}px` }}
+        onAnimationEnd={(event) => {
+          const brisk = playback.beat < 120; // too quick for the eye to follow
+          if (event.animationName !== "sw-grow" || brisk) return;
+          fly(frame.current!, event.target as HTMLElement, 3 * playback.beat);
+        }}
+      >
+        <div class="sw-stage" ref={stage} data-paired={aligned || hasLattice}>
+          <Steps show={show} drag={drag} rows={rows} focus={focus} />
+          {aligned && means}
+          {hasLattice && width >= 640 && <Lattice show={show} />}
+        </div>
+        <Say show={show} next={playback.step} />
+        {hasLattice && width < 640 && <Lattice show={show} />}
+        {scene.sampled ? (
+          !aligned && <div class="sw-stage">{means}</div>
+        ) : (
+          <div class="sw-tally">
+            <Table show={show} visit={visit} />
+            {means}
+          </div>
+        )}
+        {show.prediction && <HybridRows show={show} />}
+        <div class="sw-token" aria-hidden="true" />
+      </div>
+    </Card>
+  );
 }

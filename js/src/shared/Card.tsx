@@ -32,7 +32,7 @@ export function Card({ title, subtitle, playback, options, note, children }: Car
       role="group"
       aria-label={title}
       tabIndex={0}
-      style={{ "--sw-beat": `${450 / (playback?.speed ?? 1)}ms` }}
+      style={{ "--sw-beat": `${playback?.beat ?? 450}ms` }}
       onKeyDown={(event) => handleKey(event, playback)}
     >
       <div class="sw-card" style={{ zoom: String(zoom ?? 1) }}>

@@ -11,7 +11,7 @@ export function Controls({ playback }: { playback: Playback }) {
         <button type="button" title="Home" onClick={() => seek(0)}>
           Reset
         </button>
-        <button type="button" title="Left arrow" onClick={() => seek(position - 1)}>
+        <button type="button" title="Left arrow" onClick={playback.back}>
           Back
         </button>
         <button type="button" title="Right arrow" onClick={playback.step}>

@@ -13,12 +13,14 @@ export interface Reply {
 const PATIENCE = 2500; // milliseconds of silence before we say so
 const REPLIES_KEPT = 300;
 
+export function fromBase64(text: string): ArrayBuffer {
+  return Uint8Array.from(atob(text), (char) => char.charCodeAt(0)).buffer;
+}
+
 /** Reads what `to_json` wrote in Python, where bytes travel as base64. */
 export function fromJson<T>(json: string): T {
   return JSON.parse(json, (_key, value) =>
-    value?.$bytes === undefined
-      ? value
-      : new DataView(Uint8Array.from(atob(value.$bytes), (char) => char.charCodeAt(0)).buffer),
+    value?.$bytes === undefined ? value : new DataView(fromBase64(value.$bytes)),
   );
 }
 

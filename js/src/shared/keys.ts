@@ -16,7 +16,7 @@ export function handleKey(event: KeyboardEvent, playback?: Playback): void {
   if (!playback || event.defaultPrevented || target.matches("input:not([type=checkbox]), select")) return;
   const actions: Record<string, (() => void) | undefined> = {
     ArrowRight: playback.step,
-    ArrowLeft: () => playback.seek(playback.position - 1),
+    ArrowLeft: playback.back,
     Home: () => playback.seek(0),
     End: () => playback.seek(playback.last),
     " ": target.matches("button, input") ? undefined : playback.toggle,

@@ -19,6 +19,8 @@ export interface Story {
   dwell: number;
   /** What Step and Play do, if not `go(position + 1)`. */
   forward?(): void;
+  /** What Back does, if not `go(position - 1)`. */
+  back?(): void;
   /** Play waits while this holds, as it does for a guess. */
   held?: boolean;
 }
@@ -47,6 +49,12 @@ export function usePlayback(story: Story) {
     if (!atEnd) forward();
   }
 
+  function back() {
+    pause();
+    if (story.back) story.back();
+    else seek(position - 1);
+  }
+
   function toggle() {
     if (playing) return pause();
     if (atEnd) story.go(0);
@@ -65,5 +73,7 @@ export function usePlayback(story: Story) {
   useLayoutEffect(() => pause, []);
 
   const setSpeed = (to: number) => update({ speed: to });
-  return { position, last, label, playing, speed, seek, step, toggle, pause, setSpeed };
+  // Milliseconds for one movement, short enough that a step's movements end before the next begins.
+  const beat = (playing ? Math.min(450, story.dwell / 4) : 450) / speed;
+  return { position, last, label, playing, speed, beat, seek, back, step, toggle, pause, setSpeed };
 }

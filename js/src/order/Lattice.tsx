@@ -1,0 +1,119 @@
+/** Every coalition with its payoff, and the path that the order on stage takes through them. */
+import { range } from "d3-array";
+import { useMemo, useState } from "preact/hooks";
+import { parseAmount } from "../shared/amount";
+import { braces } from "../shared/format";
+import { maskOf, membersOf } from "../shared/game";
+import { useTraits } from "../shared/model";
+import { Chip } from "../shared/players";
+import { latticePlaces, percent } from "./geometry";
+import type { OrderTraits } from "./traits";
+import type { Show } from "./useShow";
+
+const LARGEST_PAYOFF = 1e100;
+
+function payoffIn(typed: string): string | null {
+  const payoff = parseAmount(typed);
+  return payoff && Math.abs(+payoff) < LARGEST_PAYOFF && payoff.d < LARGEST_PAYOFF
+    ? payoff.toFraction()
+    : null;
+}
+
+export function Lattice({ show }: { show: Show }) {
+  const { names, state, scene, notation } = show;
+  const [traits, update] = useTraits<OrderTraits>();
+  /** What has been typed but not taken, by mask. */
+  const [drafts, setDrafts] = useState<Record<number, string | undefined>>({});
+  const places = useMemo(() => latticePlaces(names.length), [names]);
+  const reached = range(state.step + 1).map((joined) => maskOf(state.order.slice(0, joined)));
+  const isWrong = (mask: number) => drafts[mask] !== undefined && payoffIn(drafts[mask]) === null;
+  const draft = (mask: number, text?: string) => setDrafts((old) => ({ ...old, [mask]: text }));
+
+  function take(mask: number, typed: string) {
+    const payoff = payoffIn(typed);
+    if (payoff === null) return;
+    update({ _edits: { ...traits._edits, [mask]: payoff } });
+    draft(mask);
+  }
+
+  function undo() {
+    update({ _edits: {} });
+    setDrafts({});
+  }
+
+  function line(from: number, player: number, colour?: string) {
+    const [a, b] = [places[from]!, places[from | (1 << player)]!];
+    const ends = { x1: percent(a.x), y1: percent(a.y), x2: percent(b.x), y2: percent(b.y) };
+    return (
+      <line
+        key={`${from} ${player} ${!colour}`}
+        {...ends}
+        class={colour && "sw-lit"}
+        style={{ stroke: colour }}
+      />
+    );
+  }
+
+  return (
+    <div class="sw-lattice" data-stacked={names.length > 3}>
+      <div class="sw-heading">
+        {places.some((_, mask) => isWrong(mask)) ? (
+          <span role="alert">Type a number, such as 7.5 or 2/3</span>
+        ) : show.prediction ? (
+          "The average prediction with these fixed"
+        ) : (
+          "Coalitions (click a payoff to edit)"
+        )}
+        {Object.keys(traits._edits).length > 0 && (
+          <button type="button" class="sw-undo" onClick={undo}>
+            Undo edits
+          </button>
+        )}
+      </div>
+      <div class="sw-nodes">
+        <svg aria-hidden="true">
+          {places.flatMap((_, mask) => membersOf(mask).map((player) => line(mask ^ (1 << player), player)))}
+          {state.order
+            .slice(0, state.step)
+            .map((player, place) =>
+              line(reached[place]!, player, show.colour(player, show.path!.added[player]!)),
+            )}
+        </svg>
+        {places.map(({ x, y, beside }, mask) => {
+          const members = membersOf(mask);
+          const text = drafts[mask] ?? notation.show(scene.payoff!(mask));
+          return (
+            <label
+              key={mask}
+              class="sw-node"
+              data-reached={reached.includes(mask)}
+              style={{ left: percent(x), top: percent(y), maxWidth: percent(0.98 / beside) }}
+            >
+              <span class="sw-members">
+                {mask ? members.map((player) => <Chip key={player} names={names} player={player} />) : "∅"}
+              </span>
+              <input
+                type="text"
+                aria-label={`Payoff of ${braces(members.map((player) => names[player]!))}`}
+                aria-invalid={isWrong(mask)}
+                title={text}
+                readOnly={show.prediction !== null}
+                autocomplete="off"
+                value={text}
+                style={{ "--length": Math.max(2, text.length) }}
+                onFocus={(event) => event.currentTarget.select()}
+                onInput={(event) => draft(mask, event.currentTarget.value)}
+                onChange={(event) => take(mask, event.currentTarget.value)}
+                onKeyDown={(event) => {
+                  if (event.key !== "Escape" || drafts[mask] === undefined) return;
+                  event.stopPropagation();
+                  draft(mask);
+                }}
+              />
+            </label>
+          );
+        })}
+      </div>
+    </div>
+  );
+}

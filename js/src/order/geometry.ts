@@ -1,0 +1,67 @@
+/** Where things go, with no reference to a page. */
+import { extent, max, range, ticks } from "d3-array";
+import { number } from "../shared/format";
+import { membersOf } from "../shared/game";
+
+export interface Axis {
+  low: number;
+  high: number;
+}
+
+/** The axis that holds these values, with a margin as a share of their span. It is never empty. */
+export function axisOver(values: number[], margin = 0): Axis {
+  const [low, high] = extent(values) as [number, number];
+  if (low === high) return { low: low - (Math.abs(low) || 1), high: high + (Math.abs(high) || 1) };
+  return { low: low === 0 ? 0 : low - margin * (high - low), high: high + margin * (high - low) };
+}
+
+/** How far along an axis a value lies, from 0 to 1. */
+export function along({ low, high }: Axis, value: number): number {
+  return (value - low) / (high - low);
+}
+
+export function percent(share: number): string {
+  return `${(100 * share).toFixed(3)}%`;
+}
+
+/** About how many pixels wide a text is at 14 px. Japanese characters are square. */
+export function textWidth(text: string): number {
+  return [...text].reduce((width, char) => width + (char >= "\u2e80" ? 14 : char < "[" ? 9.2 : 7.8), 0);
+}
+
+/** As many round values as can be labelled along `width` pixels without crowding. */
+export function ticksOf(axis: Axis, width: number): { share: number; label: string }[] {
+  for (let wanted = Math.min(7, Math.ceil(width / 60)); wanted > 0; wanted--) {
+    const marks = ticks(axis.low, axis.high, wanted).map((value) => ({
+      share: along(axis, value),
+      label: number(value, 14),
+    }));
+    const gap = marks.length > 1 ? (marks[1]!.share - marks[0]!.share) * width : width;
+    if (gap > 12 + (max(marks, ({ label }) => textWidth(label)) ?? 0)) return marks;
+  }
+  return [];
+}
+
+/** Which side of a bar has room for its label. All in pixels along a track `width` wide. */
+export function labelSide(left: number, right: number, width: number, label: number, thick: boolean) {
+  if (thick && right - left > label) return "inside";
+  if (width - right > label) return "right";
+  return left > label ? "left" : right - left > label ? "inside" : "right";
+}
+
+/** Each coalition's place in the lattice as shares of its width and height, and its row's length. ∅ is lowest. */
+export function latticePlaces(n: number): { x: number; y: number; beside: number }[] {
+  const masks = range(2 ** n);
+  return masks.map((mask) => {
+    const size = membersOf(mask).length;
+    const row = masks.filter((other) => membersOf(other).length === size);
+    row.sort((a, b) => String(membersOf(a)).localeCompare(String(membersOf(b))));
+    return { x: (row.indexOf(mask) + 0.5) / row.length, y: (n - size + 0.5) / (n + 1), beside: row.length };
+  });
+}
+
+/** `order` with one player moved to another place. */
+export function moved(order: number[], player: number, place: number): number[] {
+  const others = order.filter((other) => other !== player);
+  return others.toSpliced(Math.max(0, Math.min(others.length, place)), 0, player);
+}

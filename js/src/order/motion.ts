@@ -1,0 +1,38 @@
+/** Motion that CSS can't do alone. */
+
+function centreIn(frame: HTMLElement, element: Element): string {
+  const outer = frame.getBoundingClientRect();
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const zoom = outer.width / frame.offsetWidth;
+  return `calc(${(x + width / 2 - outer.x) / zoom}px - 50%) calc(${(y + height / 2 - outer.y) / zoom}px - 50%)`;
+}
+
+/** Once a bar has grown, sends its value through the marked stops: its table cell, then its dot in the mean. */
+export function fly(frame: HTMLElement, bar: HTMLElement, duration: number): void {
+  const token = frame.querySelector<HTMLElement>(".sw-token")!;
+  const label = bar.querySelector(".sw-bar-label")!;
+  const stops = [label, ...frame.querySelectorAll("[data-stop]")];
+  if (stops.length < 2) return;
+  token.textContent = label.textContent;
+  token.style.background = bar.style.getPropertyValue("--colour");
+  // Each stop on the way is listed twice, so that the value rests there.
+  const places = stops.map((stop) => centreIn(frame, stop));
+  const frames: Keyframe[] = places
+    .flatMap((translate, i) => (i === 0 ? [translate] : [translate, translate]))
+    .map((translate) => ({ translate, opacity: 1, scale: 1, easing: "ease-in-out" }));
+  frames.push({ ...frames.pop(), opacity: 0, scale: 0.3 });
+  for (const animation of token.getAnimations()) animation.cancel();
+  token.animate(frames, duration);
+}
+
+/** Scrolls a list, and never the page, so that its row at `place` is in view. */
+export function keepInView(
+  list: HTMLElement | null,
+  place: number,
+  rowHeight: number,
+  reserved: number,
+): void {
+  if (!list || list.scrollHeight <= list.clientHeight) return;
+  const lowest = (place + 2) * rowHeight - (list.clientHeight - reserved);
+  list.scrollTop = Math.min((place - 1) * rowHeight, Math.max(list.scrollTop, lowest));
+}

@@ -1,0 +1,57 @@
+/** The numbers of a game, order by order. */
+import { max, range } from "d3-array";
+import { type Amount, decodeAmount, mean, subtract } from "../shared/amount";
+import { maskOf, type Payoff, payoffOf, permutations } from "../shared/game";
+import type { Plan } from "./story";
+import type { OrderData } from "./traits";
+
+export interface Path {
+  /** v after 0, 1, …, n players have joined. */
+  totals: Amount[];
+  /** What each adds, by player. */
+  added: Amount[];
+}
+
+export interface Scene extends Plan {
+  /** With the learner's edits. Null if the game is too large for a table. */
+  payoff: Payoff | null;
+  /** One for each planned order. */
+  paths: Path[];
+  /** The Shapley values, or Python's estimates of them. */
+  values: Amount[];
+  /** The size of the largest contribution. */
+  scale: number;
+}
+
+export function pathOf(order: number[], totals: Amount[]): Path {
+  const added: Amount[] = [];
+  for (const [place, player] of order.entries()) added[player] = subtract(totals[place + 1]!, totals[place]!);
+  return { totals, added };
+}
+
+export function totalsAlong(order: number[], payoff: Payoff): Amount[] {
+  return range(order.length + 1).map((joined) => payoff(maskOf(order.slice(0, joined))));
+}
+
+/** The mean of what each player adds. Over every order, that is the Shapley value. */
+export function meansOf(paths: Path[]): Amount[] {
+  return paths[0]?.added.map((_, player) => mean(paths.map((path) => path.added[player]!))) ?? [];
+}
+
+export function sceneOf({ game, opening, sample }: OrderData, edits: Record<string, string>): Scene {
+  const given = payoffOf(game);
+  const payoff = given && ((mask: number) => (mask in edits ? decodeAmount(edits[mask]!) : given(mask)));
+  const orders = sample?.orders ?? permutations(range(game.players.length));
+  const paths = orders.map((order, turn) =>
+    pathOf(order, payoff ? totalsAlong(order, payoff) : sample!.totals![turn]!.map(decodeAmount)),
+  );
+  return {
+    orders,
+    opening,
+    sampled: sample !== null,
+    payoff,
+    paths,
+    values: sample?.values.map(decodeAmount) ?? meansOf(paths),
+    scale: max(paths, (path) => max(path.added, (added) => Math.abs(+added)))!,
+  };
+}

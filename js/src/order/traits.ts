@@ -1,0 +1,63 @@
+/** What `OrderWidget` and `OrderScene` send. A Python test holds these types to them. */
+import type { SentAmount } from "../shared/amount";
+import type { SentGame } from "../shared/game";
+import type { PlayedTraits } from "../shared/playback";
+
+export interface OrderTraits extends PlayedTraits {
+  order: string[];
+  guess: boolean;
+  fractions: boolean;
+  _data: OrderData;
+  /** Null until something is played. */
+  _progress: Progress | null;
+  /** Edited payoffs as fractions, by mask. */
+  _edits: Record<string, string>;
+  /** Counts the games that the widget has been given, so that no answer outlives its game. */
+  _serial: number;
+}
+
+export interface OrderData {
+  game: SentGame;
+  /** The order to open on. */
+  opening: number[];
+  /** Null for a game small enough to play every order. */
+  sample: Sample | null;
+  prediction: Prediction | null;
+}
+
+export interface Sample {
+  orders: number[][];
+  /** v after 0, 1, …, n players of each order. Null if the table has them. */
+  totals: SentAmount[][] | null;
+  values: SentAmount[];
+  /** Null if the values are exact. */
+  stderr: number[] | null;
+}
+
+export interface Prediction {
+  /** What is predicted, on which scale. */
+  label: string;
+  backgroundSize: number;
+  columns: { name: string; player: number; value: string }[];
+}
+
+export interface Progress {
+  /** Which of the planned orders is on stage; −1 for the learner's own. */
+  turn: number;
+  /** The planned orders that count in the mean, as they were played. */
+  finished: number[];
+  /** Whether the story has reached its closing sentence. */
+  closed: boolean;
+  /** Whether a guess at the next contribution is awaited. */
+  asking: boolean;
+  /** How many of the final values have been guessed at. */
+  guessed: number;
+}
+
+/** The answer to `{ fixed, joining, first }`: a page of background rows, before and after a feature is fixed. */
+export interface Hybrids {
+  first: number;
+  rows: { label: string; cells: string[]; before: number; after: number }[];
+  pageSize: number;
+  spread: { low: number; high: number; before: number[]; after: number[] };
+}

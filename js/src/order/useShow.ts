@@ -1,0 +1,85 @@
+/** Turns the traits into everything that the parts of the view draw, and the actions that they take. */
+import { greatestIndex, range } from "d3-array";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { type Amount, decodeAmount, type SentAmount } from "../shared/amount";
+import { Notation } from "../shared/format";
+import { useAnswer } from "../shared/kernel";
+import { useTraits } from "../shared/model";
+import { playerColour, signColour } from "../shared/players";
+import { meansOf, pathOf, sceneOf, totalsAlong } from "./scene";
+import * as story from "./story";
+import type { OrderTraits } from "./traits";
+
+export type Show = ReturnType<typeof useShow>;
+
+/** `about` goes with each question to the kernel, to say which game is meant. */
+export function useShow(about: unknown) {
+  const [traits, update] = useTraits<OrderTraits>();
+  const { _data: data, _edits: edits, guess } = traits;
+  const names = data.game.players;
+  const scene = useMemo(() => sceneOf(data, edits), [data, edits]);
+
+  function current(): story.State {
+    const order = traits.order.map((name) => names.indexOf(name));
+    const progress = traits._progress ?? story.UNPLAYED;
+    return story.settle(scene, { ...progress, order, step: traits.step, asking: progress.asking && guess });
+  }
+
+  /** Takes a function, as a second key press may come before the first is drawn. */
+  function change(next: (state: story.State) => story.State) {
+    const { order, step, ..._progress } = next(current());
+    update({ order: order.map((player) => names[player]!), step, _progress });
+  }
+
+  const state = current();
+  // An order that Python played to its end stays in the mean when the next one comes.
+  const unrecorded = state.finished.length > (traits._progress?.finished.length ?? 0);
+  useLayoutEffect(() => {
+    if (unrecorded) change((settled) => settled);
+  });
+
+  // Without a table, only Python knows the payoffs along the learner's own order.
+  const asked = useAnswer<SentAmount[]>(
+    story.isOwn(state) && !scene.payoff ? { about, order: state.order } : null,
+  );
+  const totals = scene.payoff ? totalsAlong(state.order, scene.payoff) : asked.answer?.map(decodeAmount);
+  const path = scene.paths[state.turn] ?? (totals && pathOf(state.order, totals));
+
+  const means = useMemo(
+    () => meansOf(state.finished.map((turn) => scene.paths[turn]!)),
+    [scene, `${state.finished}`],
+  );
+  const complete = state.finished.length === scene.orders.length;
+  // Guess mode asks for every final value of a small game, and for the largest of a large one.
+  const toGuess = scene.sampled
+    ? [greatestIndex(scene.values.map((value) => Math.abs(+value)))]
+    : range(names.length);
+  const unguessed = guess ? toGuess.slice(state.guessed) : [];
+  const isSecret = (player: number) => (scene.sampled ? unguessed.length > 0 : unguessed.includes(player));
+
+  return {
+    ...data,
+    about,
+    names,
+    scene,
+    state,
+    change,
+    guess,
+    /** The order on stage. Undefined while the kernel owes it, and `problem` may say why. */
+    path,
+    problem: asked.problem,
+    /** The player who has just joined, if any. */
+    newest: state.closed || state.asking ? undefined : state.order[state.step - 1],
+    base: scene.paths[0]!.totals[0]!,
+    whole: scene.paths[0]!.totals.at(-1)!,
+    complete,
+    toGuess,
+    unguessed,
+    isSecret,
+    /** A player's mean over the finished orders. Undefined if there are none, or if it is an answer to guess. */
+    meanOf: (player: number) => (complete && isSecret(player) ? undefined : means[player]),
+    notation: new Notation(scene.scale, traits.fractions && data.game.exact),
+    colour: (player: number, amount: Amount) =>
+      data.prediction ? signColour(+amount) : playerColour(player, names.length),
+  };
+}
