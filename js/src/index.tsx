@@ -3,6 +3,7 @@ import { type ComponentType, render } from "preact";
 import { OrderView } from "./order/OrderView";
 import { fromBase64, fromJson, Kernel, KernelContext, type Reply } from "./shared/kernel";
 import { localModel, type Model, ModelContext } from "./shared/model";
+import { SubsetView } from "./subset/SubsetView";
 
 declare const DEFLATED_STYLES: string; // filled in by build.js
 
@@ -12,6 +13,7 @@ const STYLES = await new Response(deflated.pipeThrough(new DecompressionStream("
 /** The view of each widget class, by its `_kind` trait. */
 const VIEWS: Record<string, ComponentType> = {
   order: OrderView,
+  subset: SubsetView,
 };
 
 /** Draws a widget into `el`, and returns the function that removes it. */

@@ -200,7 +200,7 @@ class Notebook:
         self.command("notebook:run-all-cells")
 
     def run(self, index):
-        self.page.evaluate(f"index => {{ {self.PANEL}.content.activeCellIndex = index }}", index)
+        self.page.evaluate(f"index => {{ ({self.PANEL}).content.activeCellIndex = index }}", index)
         self.command("notebook:run-cell")
 
     def cell(self, index):

@@ -22,8 +22,7 @@ export function HybridRows({ show }: { show: Show }) {
   return (
     <div class="sw-hybrids" aria-busy={!answer && !problem}>
       <div class="sw-heading">
-        Where {total} comes from: fixed features take this row’s values, and the others keep each background
-        row’s
+        Where {total} comes from: fixed features take this row’s values, the others keep the background’s
       </div>
       <Rows show={show} hybrids={latest} fresh={answer !== undefined} turnTo={setFirst} />
       <div class="sw-spread">

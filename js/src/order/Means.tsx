@@ -144,7 +144,7 @@ export function Means({ show, place, visit }: MeansProps) {
                   <i class="sw-exact" style={{ left: percent(along(axis, +scene.values[player]!)) }} />
                 )}
               </button>
-              {!sample && text !== "·" && (
+              {!sample && mean !== undefined && (
                 <div class="sw-track sw-mean-label">
                   <Mark share={end} text={text} />
                 </div>
@@ -164,7 +164,9 @@ export function Means({ show, place, visit }: MeansProps) {
   );
 }
 
-function heading({ sample, state, complete }: Show): string {
+function heading({ sample, state, complete, unguessed }: Show): string {
+  if (sample && !state.finished.length) return "What each adds, in random orders";
   if (sample) return `What each added, over ${count(state.finished.length, "random order")}`;
-  return complete ? "The Shapley values" : "The mean so far";
+  if (!complete) return "The mean so far";
+  return unguessed.length ? "Where is each mean?" : "The Shapley values";
 }

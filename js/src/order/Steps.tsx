@@ -28,7 +28,7 @@ export function Steps({ show, drag, rows, focus }: StepsProps) {
   const ends = prediction ? [show.base, show.whole].map((end) => along(axis, +end)) : [];
 
   return (
-    <div class="sw-panel sw-steps" style={{ "--left": `min(46%, ${labels.width}px)` }}>
+    <div class="sw-panel sw-steps" style={{ "--left": `min(46%, ${labels.width}px - var(--spared, 0px))` }}>
       <div class="sw-top">
         <div class="sw-heading">
           {prediction ? "Features are fixed in this order" : "Joining order"}

@@ -62,10 +62,9 @@ export class Notation {
       return number(x, Math.max(1, digits), signed);
     }
     // Trailing zeros stay on a figure that was rounded (22.50), and go from one that wasn't (22.5).
-    const short = +size.toPrecision(13);
     const fixed = size.toFixed(Math.max(0, this.decimals));
-    const isShort = +size.toFixed(Math.max(0, this.decimals + 1)) === short;
-    return withSign(x, grouped(isShort && short > 1e-6 ? String(short) : fixed), signed);
+    const unrounded = +fixed === +size.toPrecision(13);
+    return withSign(x, grouped(unrounded ? String(+fixed) : fixed), signed);
   }
 }
 

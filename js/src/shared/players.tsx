@@ -33,15 +33,17 @@ interface PlayerProps {
 
 /** A coloured disc, sized by the CSS variable --sw-chip. A faint one has not joined yet. */
 export function Chip({ names, player, faint }: PlayerProps & { faint?: boolean }) {
+  const badge = badges(names)[player]!;
   return (
     <span
+      data-pair={[...badge].length > 1}
       class={faint ? "sw-chip sw-faint" : "sw-chip"}
       style={{ "--colour": playerColour(player, names.length) }}
       role="img"
       aria-label={names[player]}
       title={names[player]}
     >
-      {badges(names)[player]}
+      {badge}
     </span>
   );
 }
