@@ -1,5 +1,6 @@
 """The interactive displays. Their front end is built from js/ into bundle.js."""
 
 from shapwidget.widgets.order import OrderWidget
+from shapwidget.widgets.subset import SubsetWidget
 
-__all__ = ["OrderWidget"]
+__all__ = ["OrderWidget", "SubsetWidget"]

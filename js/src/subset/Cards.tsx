@@ -1,0 +1,97 @@
+/** Up to four players: every order, and a card for each subset that they gather on. */
+import { range } from "d3-array";
+import { listed } from "../shared/format";
+import { maskOf, permutations } from "../shared/game";
+import { badges, Chip, Ink } from "../shared/players";
+import { useFlights } from "./flight";
+import type { Scene } from "./scene";
+
+interface CardsProps {
+  scene: Scene;
+  step: number;
+  speed: number;
+  seek(step: number): void;
+}
+
+export function Cards({ scene, step, speed, seek }: CardsProps) {
+  const { n, player, terms } = scene;
+  const stage = useFlights(`${step} ${player}`, 700 / speed);
+  const masks = terms.map(({ subsets }) => maskOf(subsets[0]!.members));
+  const orders = permutations(range(n)).map((order) => ({
+    order,
+    home: masks.indexOf(maskOf(order.slice(0, order.indexOf(player)))),
+  }));
+  return (
+    <div class="sw-gather" data-players={n} ref={stage}>
+      <div class="sw-pool">
+        {orders.map(({ order, home }) => (
+          <div key={`${order}`} class="sw-slot" data-current={home === step - 1}>
+            <Order scene={scene} order={order} here={home >= step} />
+          </div>
+        ))}
+      </div>
+      <div class="sw-subsets">
+        {terms.map(({ size, subsets: [subset], added, weight: [count, all] }, index) => (
+          <button
+            key={index}
+            type="button"
+            class="sw-subset"
+            aria-current={index === step - 1}
+            data-waiting={index >= step}
+            onClick={() => seek(index + 1)}
+          >
+            <b class="sw-found">{heading(scene, subset!.members)}</b>
+            <span class="sw-gathered">
+              {orders
+                .filter(({ home }) => home === index)
+                .map(({ order }) => (
+                  <Order key={`${order}`} scene={scene} order={order} here={index < step} />
+                ))}
+            </span>
+            <Fact label="weight" working={`${size}!·${n - size - 1}! / ${n}! =`} result={`${count}/${all}`} />
+            <Fact
+              label="adds"
+              working={scene.difference(subset!)}
+              result={scene.show(added)}
+              colour={scene.colour(added)}
+            />
+            <span class="sw-weight" style={{ "--share": index < step ? count / all : 0 }} />
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** An order has a place in the pool and one on its card. It is `here` in one, and holds room in the other. */
+function Order({ scene, order, here }: { scene: Scene; order: number[]; here: boolean }) {
+  const arrival = order.indexOf(scene.player);
+  return (
+    <span class="sw-lineup" data-flies={here ? order.join("") : undefined} aria-hidden={!here}>
+      {order.map((player, place) => (
+        <span key={player}>
+          <Chip names={scene.players} player={player} faint={place > arrival} />
+        </span>
+      ))}
+    </span>
+  );
+}
+
+function Fact(props: { label: string; working: string; result: string; colour?: string }) {
+  return (
+    <span class="sw-fact">
+      <span>{props.label}</span>
+      <span class="sw-working">
+        {props.working} <Ink colour={props.colour}>{props.result}</Ink>
+      </span>
+    </span>
+  );
+}
+
+function heading({ players, player, features, n }: Scene, members: number[]) {
+  // Names that a card has no room for give way to what is on their chips.
+  const names = players.join("").length > (n > 3 ? 12 : 18) ? badges(players) : players;
+  const [name, ...found] = [player, ...members].map((member) => <bdi key={member}>{names[member]}</bdi>);
+  if (!found.length) return [name, features ? " is fixed first" : " arrives first"];
+  return [name, features ? " after " : " finds ", listed(found)];
+}

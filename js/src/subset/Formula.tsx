@@ -1,0 +1,118 @@
+/** The formula in native MathML, which can't break lines: each term is a <math> of its own. */
+import type { ComponentChildren } from "preact";
+import { type Amount, sum } from "../shared/amount";
+import { clip } from "../shared/format";
+import type { Scene } from "./scene";
+
+function Over({ top, bottom }: { top: ComponentChildren; bottom: ComponentChildren }) {
+  return (
+    <mfrac>
+      <mn>{top}</mn>
+      <mn>{bottom}</mn>
+    </mfrac>
+  );
+}
+
+function Phi({ of }: { of: string }) {
+  return (
+    <msub>
+      <mtext>φ</mtext>
+      <mtext>{of}</mtext>
+    </msub>
+  );
+}
+
+export function GeneralFormula() {
+  return (
+    <math class="sw-general" displaystyle>
+      <Phi of="i" />
+      <mo>=</mo>
+      <munder>
+        <mtext class="sw-sigma">∑</mtext>
+        <mtext>S without i</mtext>
+      </munder>
+      <Over top="|S|! (n − |S| − 1)!" bottom="n!" />
+      <mo>·</mo>
+      <mtext>{"(v(S ∪ {i}) − v(S))"}</mtext>
+    </math>
+  );
+}
+
+/** A place in the formula. One that waits is a blank of the same size, so nothing moves as it fills. */
+interface Blank {
+  added: Amount;
+  waiting: boolean;
+  current: boolean;
+  weight?: [number, number];
+  caption?: string;
+}
+
+export function Formula({ scene, step, current }: { scene: Scene; step: number; current: number }) {
+  const { terms, bySize, sample, total, n } = scene;
+  const blanks: Blank[] = sample
+    ? folded(scene, step, current)
+    : terms.map(({ added, weight }, index) => ({
+        added,
+        waiting: index >= step && index !== current,
+        current: index === current,
+        weight: bySize ? undefined : weight,
+      }));
+  const equals = <mo>{sample ? "≈" : "="}</mo>;
+  return (
+    <div class="sw-formula" data-long={blanks.length > 4} data-folded={!!sample}>
+      <math displaystyle>
+        <Phi of={clip(scene.players[scene.player]!, 14)} />
+        {equals}
+        {bySize && [<Over key="weight" top={1} bottom={n} />, <mtext key="open">&nbsp;· (</mtext>]}
+      </math>
+      {blanks.map(({ added, waiting, current, weight, caption }, index) => (
+        <span key={index}>
+          {index > 0 && (
+            <math>
+              <mo>+</mo>
+            </math>
+          )}
+          <span
+            class="sw-term"
+            data-waiting={waiting}
+            data-caption={caption}
+            aria-current={current}
+            style={{ "--colour": scene.colour(added) }}
+          >
+            <math class="sw-working" displaystyle>
+              {weight && [<Over key="weight" top={weight[0]} bottom={weight[1]} />, <mo key="times">·</mo>]}
+              <mn>{scene.operand(added)}</mn>
+            </math>
+          </span>
+        </span>
+      ))}
+      <span>
+        <math>
+          {bySize && <mtext>)</mtext>}
+          {equals}
+        </math>
+        <span class="sw-term sw-total" data-waiting={step < terms.length}>
+          <math class="sw-working">
+            <mn>{scene.show(total)}</mn>
+          </math>
+        </span>
+      </span>
+    </div>
+  );
+}
+
+/** Too many sizes for a line: those below the current one are added up, and so are those above it. */
+function folded({ terms, n }: Scene, step: number, current: number): Blank[] {
+  const middle = Math.max(1, Math.min(n - 2, current));
+  const runs = [terms.slice(0, middle), terms.slice(middle, middle + 1), terms.slice(middle + 1)];
+  return runs.map((run) => {
+    const [first, last] = [run[0]!.size, run.at(-1)!.size];
+    const isCurrent = first === current && last === current;
+    return {
+      added: sum(run.map(({ added }) => added)),
+      waiting: last >= step && !isCurrent,
+      current: isCurrent,
+      caption: first === last ? `size ${first}` : `sizes ${first} to ${last}`,
+    };
+  });
+}

@@ -1,0 +1,40 @@
+/** What every part of the view needs to know, and how it writes a number. */
+import { type Amount, parseAmount, subtract } from "../shared/amount";
+import { clip, Notation } from "../shared/format";
+import { playerColour, signColour } from "../shared/players";
+import { type Subset, type Term, weightedSum } from "./terms";
+import type { SubsetData } from "./traits";
+
+export type Scene = ReturnType<typeof sceneOf>;
+
+export function sceneOf(data: SubsetData, player: number, terms: Term[], fractions: boolean) {
+  const { players } = data.game;
+  // The player's own terms set the precision, so that a weak player's figures keep their digits.
+  const scale = Math.max(...terms.map(({ added }) => Math.abs(+added)));
+  const notation = new Notation(scale, fractions);
+  const show = (x: Amount) => notation.show(x);
+  const operand = (x: Amount) => (+x < 0 ? `(${show(x)})` : show(x));
+  return {
+    ...data,
+    players,
+    n: players.length,
+    names: players.map((name) => clip(name, 24)),
+    player,
+    terms,
+    total: weightedSum(terms),
+    show,
+    /** For after a sign, where a negative number needs brackets. */
+    operand,
+    difference: ({ after, before }: Subset) => `${show(after)} − ${operand(before)} =`,
+    colour: (x: Amount) => (data.features ? signColour(+x) : playerColour(player, players.length)),
+    isRounded(x: Amount) {
+      const error = Math.abs(+subtract(x, parseAmount(show(x))!));
+      return error > (typeof x === "number" ? scale * 1e-9 : 0);
+    },
+  };
+}
+
+/** A count, with all its digits. */
+export function whole(count: number): string {
+  return count.toLocaleString("en");
+}
