@@ -25,8 +25,8 @@ class Background:
         self._polars = data.clone() if library(data) == "polars" else None
         labels = data.columns if isinstance(data, pd.DataFrame) else self.frame.columns
         unnamed = self.columns == column_names(range(len(self.columns)))
-        self._as_array = unnamed and isinstance(data, np.ndarray | list | tuple)
-        self.model_order = _model_order(model, None if self._as_array else labels, len(self.columns))
+        self.as_array = unnamed and isinstance(data, np.ndarray | list | tuple)
+        self.model_order = _model_order(model, None if self.as_array else labels, len(self.columns))
         self._labels = labels[self.model_order]
         self._as_it_is = self._labels.tolist() == self.columns
 
@@ -64,7 +64,7 @@ class Background:
 
     def for_model(self, frame: pd.DataFrame) -> Any:
         """A copy in the form that the caller gave the background in. The model is free to write on it."""
-        if self._as_array:
+        if self.as_array:
             return frame.to_numpy(copy=True)
         if self._polars is not None:
             return to_polars(self.in_model_order(frame), like=self._polars)

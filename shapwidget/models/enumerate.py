@@ -13,7 +13,7 @@ from shapwidget.text import count
 
 MAX_PLAYERS = 16
 CELLS = 2**17  # rows × background rows × coalitions in a batch
-ADVICE = "To shorten it: fewer rows, a smaller background, groups= or method='sample'."
+ADVICE = "Try a smaller background or method='sample'."
 
 
 def refuse_too_many(n: int) -> None:

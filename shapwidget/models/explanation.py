@@ -45,6 +45,10 @@ class Explanation(OnBoard):
         predictions: Any = None,
     ) -> None:
         shares, self._one_row = to_frame(values, "values")
+        if isinstance(values, np.ndarray | list | tuple) and data is not None:  # bare numbers take its labels
+            named, _ = to_frame(data, "data")
+            if named.shape == shares.shape and shares.columns[0] == "x0":
+                shares = pd.DataFrame(shares.to_numpy(), named.index, named.columns)
         if not shares.shape[1]:
             raise ValueError("values has no shares. Give at least one, as in {'degree': 200}.")
         self._values = _finite(shares, "values")
@@ -191,8 +195,11 @@ def _finite(frame: pd.DataFrame, what: str) -> pd.DataFrame:
 
 
 def _beside(shares: pd.DataFrame, given: Any, columns: list[str], what: str) -> pd.DataFrame:
-    """`given` as a frame that lines up with the shares, row for row."""
+    """`given` as a frame that lines up with the shares: by row label if they have the same ones."""
     frame, _ = to_frame(given, what, columns)
     if len(frame) != len(shares):
         raise ValueError(f"values has {len(shares):,} rows, but {what} has {len(frame):,}. They must match.")
+    labels = shares.index
+    if not frame.index.equals(labels) and frame.index.is_unique and set(frame.index) == set(labels):
+        return frame.loc[labels]
     return frame.set_axis(shares.index)

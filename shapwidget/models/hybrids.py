@@ -24,31 +24,23 @@ class Hybrids:
     def __init__(self, predictor: Predictor, rows: pd.DataFrame, owners: Positions) -> None:
         self.predictor, self.rows, self.owners = predictor, rows, owners
         self.n_players, self.n_background = int(owners.max()) + 1, len(predictor.background)
-        self.pool = predictor.background.followed_by(rows)
-        dtype, *others = set(self.pool.dtypes)
-        # Columns of one dtype can be mixed in a single step, which counts when there are hundreds.
-        alike = not others and isinstance(dtype, np.dtype) and dtype.kind != "O"
-        self._block = np.ascontiguousarray(self.pool.to_numpy().T) if alike else None
 
     def frame(self, row: Any, donor: Positions, fixed: Flags) -> pd.DataFrame:
         """Hybrid k is background row donor[k], with row[k]'s values for each player p where fixed[p, k]."""
         sources = donor + fixed * (self.n_background + row - donor)  # positions in the pool
         if self._block is not None:
             mixed = np.take_along_axis(self._block, sources[self.owners], axis=1)
-            return pd.DataFrame(mixed.T, columns=self.pool.columns, copy=False)
+            return pd.DataFrame(mixed.T, columns=self._pool.columns, copy=False)
         columns = zip(self._columns.items(), self.owners, strict=True)
         return pd.DataFrame(
             {name: _take(values, sources[player]) for (name, values), player in columns}, copy=False
         )
 
-    def rows_then_random(self, count: int) -> pd.DataFrame:
-        """The rows themselves, then `count` hybrids of them, the same on every run."""
-        random, size = np.random.default_rng(0), len(self.rows)
-        row = np.append(np.arange(size), random.integers(size, size=count))
-        fixed = np.pad(
-            random.random((self.n_players, count)) < 0.5, [(0, 0), (size, 0)], constant_values=True
-        )
-        return self.frame(row, random.integers(self.n_background, size=len(row)), fixed)
+    def at_random(self, count: int) -> pd.DataFrame:
+        """Some hybrids, the same on every run."""
+        random = np.random.default_rng(0)
+        row, donor = (random.integers(size, size=count) for size in (len(self.rows), self.n_background))
+        return self.frame(row, donor, random.random((self.n_players, count)) < 0.5)
 
     def predict(self, count: int, describe: Callable[[slice], tuple[Any, Positions, Flags]]) -> Floats:
         """Predictions for `count` hybrids, a part at a time. `describe` gives `frame`'s arguments."""
@@ -63,15 +55,26 @@ class Hybrids:
         return np.not_equal(ours[:, None], theirs[None])
 
     @cached_property
+    def _pool(self) -> pd.DataFrame:
+        return self.predictor.background.followed_by(self.rows)
+
+    @cached_property
+    def _block(self) -> NDArray[Any] | None:
+        """Columns of one dtype can be mixed in a single step, which counts when there are hundreds."""
+        dtype, *others = set(self._pool.dtypes)
+        alike = not others and isinstance(dtype, np.dtype) and dtype.kind != "O"
+        return np.ascontiguousarray(self._pool.to_numpy().T) if alike else None
+
+    @cached_property
     def _columns(self) -> dict[Any, Any]:
         return {
-            name: c.to_numpy() if isinstance(c.dtype, np.dtype) else c.array for name, c in self.pool.items()
+            name: c.to_numpy() if isinstance(c.dtype, np.dtype) else c.array for name, c in self._pool.items()
         }
 
     @cached_property
     def _codes(self) -> Positions:
         """By pool row and player: a number that rows share when they agree on the player's columns."""
-        codes = np.zeros((len(self.pool), self.n_players), dtype=np.int64)
+        codes = np.zeros((len(self._pool), self.n_players), dtype=np.int64)
         for values, player in zip(self._columns.values(), self.owners, strict=True):
             codes[:, player] = pd.factorize(codes[:, player] * (len(codes) + 1) + _labelled(values))[0]
         return codes

@@ -62,7 +62,7 @@ class LinearMethod:
 
     def values_along(self, row: pd.DataFrame, orders: Orders) -> Floats:
         steps = np.insert(self.shares(row)[0][orders], 0, self.base_value, axis=1)
-        return steps.cumsum(axis=1)
+        return np.asarray(steps.cumsum(axis=1))
 
 
 def _keeps_columns_apart(step: Any) -> bool:

@@ -43,6 +43,9 @@ class Predictor:
         self.single_precision = np.asarray(answer).dtype == np.float32
         table = _as_table(answer, len(trial))
 
+        if classes and table.shape[1] not in (1, len(classes)):  # several labels at once, a column each
+            classes = list(range(table.shape[1]))
+
         raw_scale = None
         if raw:
             scores = _as_table(self._answer(raw, trial), len(trial))

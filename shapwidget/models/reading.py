@@ -21,28 +21,32 @@ class Reading:
     name: str
     method: linear.LinearMethod | trees.TreeMethod
     predict: Callable[[pd.DataFrame], Floats]
-    tolerance: float  # relative to the largest prediction
+    tolerance: float  # relative to the largest value
     predictor: Predictor
+    sign: int = 1  # −1 for a binary model's first class, where the trees add up to its second
 
     def agrees(self, rows: pd.DataFrame, predictions: Floats) -> bool:
         """Does the reading give the model's own predictions for these rows?"""
         try:
-            return self.close(self.predict(self._arranged(rows)), predictions)
+            return self._close(self.sign * self.predict(self._arranged(rows)), predictions)
         except Exception:  # such as a kind of value that the reader has no place for
             return False
 
-    def close(self, ours: Floats, predictions: Floats) -> bool:
-        largest = max(np.abs(self.predictor.baseline).max(), np.abs(predictions).max())
-        return bool(np.abs(ours - predictions).max() <= self.tolerance * largest)
+    def adds_up(self, shares: Floats, predictions: Floats) -> bool:
+        return self._close(self.predictor.base_value + shares.sum(axis=1), predictions, shares)
 
     def shares(self, rows: pd.DataFrame) -> Floats:
-        return self.method.shares(self._arranged(rows))
+        return self.sign * self.method.shares(self._arranged(rows))
 
     def table(self, row: pd.DataFrame) -> Floats:
-        return self.method.table(self._arranged(row))
+        return self.sign * self.method.table(self._arranged(row))
 
     def values_along(self, row: pd.DataFrame, orders: Orders) -> Floats:
-        return self.method.values_along(self._arranged(row), orders)
+        return self.sign * self.method.values_along(self._arranged(row), orders)
+
+    def _close(self, ours: Floats, predictions: Floats, *terms: Floats) -> bool:
+        largest = max(np.abs(values).max() for values in (self.predictor.baseline, predictions, *terms))
+        return bool(np.abs(ours - predictions).max() <= self.tolerance * largest)
 
     def _arranged(self, rows: pd.DataFrame) -> pd.DataFrame:
         return self.predictor.background.in_model_order(rows) if self.name == "tree" else rows
@@ -60,9 +64,10 @@ def read(predictor: Predictor, asked: str, owners: Positions, n_jobs: int | None
             tolerance = 1e-5 if predictor.single_precision else 1e-9
             return Reading("linear", by_terms, by_terms.predict, tolerance, predictor)
         ordered = background.in_model_order(background.frame)
+        position, sign = (1, -1) if predictor.mirrored else (predictor.position, 1)
         if asked in ("auto", "tree") and (
-            ensemble := trees.read(predictor.model, ordered, predictor.position)
+            ensemble := trees.read(predictor.model, ordered, position, as_array=background.as_array)
         ):
             by_leaves = trees.TreeMethod(ensemble, ordered, owners[background.model_order], n_jobs)
-            return Reading("tree", by_leaves, ensemble.predict, ensemble.tolerance, predictor)
+            return Reading("tree", by_leaves, ensemble.predict, ensemble.tolerance, predictor, sign)
     return None

@@ -12,7 +12,7 @@ from shapwidget.models.scales import Floats
 from shapwidget.models.work import run_batches
 
 CELLS = 2**15  # orders × steps × background rows in a batch
-ADVICE = "To shorten it: fewer rows, a smaller background, fewer orders= or groups=."
+ADVICE = "Try a smaller background or fewer orders."
 
 
 def shares(hybrids: Hybrids, orders: Orders, n_jobs: int | None) -> tuple[Floats, Floats]:

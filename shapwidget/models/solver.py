@@ -74,7 +74,8 @@ class Solver:
         hybrids = Hybrids(self.predictor, rows, self.owners)
         if self.reading is None:
             return Case(hybrids, self.predictor.checked(rows), None)
-        trial = hybrids.rows_then_random(TRIAL_HYBRIDS)
+        some = Hybrids(self.predictor, rows.iloc[:: 1 + len(rows) // TRIAL_HYBRIDS], self.owners)
+        trial = pd.concat([rows, some.at_random(TRIAL_HYBRIDS)], ignore_index=True)
         predictions = self.predictor.checked(trial)
         # The other rows of a long table are checked later, for free: their shares must add up.
         last = slice(-2 * TRIAL_HYBRIDS, None)
@@ -86,7 +87,7 @@ class Solver:
     def shares(self, case: Case) -> Shares:
         if case.reading:
             values = case.reading.shares(case.hybrids.rows)
-            if case.reading.close(self.predictor.base_value + values.sum(axis=1), case.predictions):
+            if case.reading.adds_up(values, case.predictions):
                 return Shares(case.reading.name, values)
         if self.by_asking() == "enumerate":
             return Shares("enumerate", enumeration.shares(case.hybrids, self.n_jobs))

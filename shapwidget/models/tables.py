@@ -1,6 +1,8 @@
 """An Explanation laid out as a table."""
 
+from collections.abc import Callable
 from decimal import Decimal
+from math import floor, log10
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,7 +14,7 @@ from shapwidget.text import cell, number
 if TYPE_CHECKING:
     from shapwidget.models.explanation import Explanation
 
-SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_SHARES = 10, 8, 20
+SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_SHARES = 10, 6, 20
 
 
 def one_row(explanation: "Explanation", whole: bool) -> Board:
@@ -23,15 +25,16 @@ def one_row(explanation: "Explanation", whole: bool) -> Board:
     order = list(shares.index[np.argsort(-np.round(shares.abs().to_numpy() / noise), kind="stable")])
     shown = order if whole or len(order) <= SHOWN_SHARES else order[: SHOWN_SHARES - 1]
 
-    rows = [["Base value", "", _figure(base, noise), ""]]
+    write = _writer([base, prediction, *shares], shares.abs().max(), noise, digits=4)
+    rows = [["Base value", "", write(base), ""]]
     for player in shown:
         first, *others = explanation.groups[player]
         value = "" if data is None else f"{len(others) + 1} columns" if others else cell(data[first])
-        error = _figure(errors[player], noise, digits=2)
-        rows.append([player, value, _figure(shares[player], noise, signed=True), error])
+        error = write(errors[player])
+        rows.append([player, value, write(shares[player], signed=True), error])
     if rest := order[len(shown) :]:
-        rows.append([f"{len(rest):,} others", "", _figure(shares[rest].sum(), noise, signed=True), ""])
-    rows.append(["Prediction", "", _figure(prediction, noise), ""])
+        rows.append([f"{len(rest):,} others", "", write(shares[rest].sum(), signed=True), ""])
+    rows.append(["Prediction", "", write(prediction), ""])
 
     notes = [_how(explanation)]
     if (start := explanation.probability(base)) is not None:
@@ -58,18 +61,21 @@ def many_rows(explanation: "Explanation", whole: bool) -> Board:
         heading.append(f"{others.shape[1]:,} others")
 
     shown = len(values) if whole or len(values) <= SHOWN_ROWS else SHOWN_ROWS // 2
-    base = _figure(explanation.base_value, noise)
+    head, predictions = values.head(shown), explanation.predictions.head(shown)
+    figures = head.to_numpy().ravel()
+    write = _writer(
+        [explanation.base_value, *predictions, *figures], np.abs(figures).max(initial=0), noise, digits=3
+    )
     rows = [["Row", "Base value", *heading, "Prediction"]]
-    listed = zip(values.head(shown).itertuples(name=None), explanation.predictions, strict=False)
-    for (label, *shares), prediction in listed:
-        figures = [_figure(share, noise, digits=3, signed=True) for share in shares]
-        rows.append([str(label), base, *figures, _figure(prediction, noise)])
+    for (label, *shares), prediction in zip(head.itertuples(name=None), predictions, strict=True):
+        signed = [write(share, signed=True) for share in shares]
+        rows.append([str(label), write(explanation.base_value), *signed, write(prediction)])
     if shown < len(values):
         rows.append(["…"] * len(rows[0]))
 
     notes = [f"{len(values):,} row{'s' * (len(values) != 1)}.", _how(explanation)]
     if not explanation.exact and len(values):
-        worst = _figure(explanation.stderr.to_numpy().max(), noise, digits=2)
+        worst = write(explanation.stderr.to_numpy().max())
         notes.append(f"The largest standard error is {worst}.")
     note = " ".join([*filter(None, notes), "Figures are rounded."])
     return Board(rows, caption(explanation.title, explanation.scale_label), note=note)
@@ -87,5 +93,20 @@ def _noise(explanation: "Explanation") -> float:
     return float(1e-14 * largest) or 1.0
 
 
-def _figure(x: float, noise: float, digits: int = 4, signed: bool = False) -> str:
-    return number(x if abs(x) >= noise else 0, digits, signed)
+def _writer(figures: list[float], largest_share: float, noise: float, digits: int) -> Callable[..., str]:
+    """Writes figures to the same decimal place, so that a column lines up and can be added by eye."""
+    size = largest_share if largest_share >= noise else max(map(abs, figures)) or 1
+    places = max(0, digits - 1 - floor(log10(size)))
+    while places and all(round(float(x), places) == round(float(x), places - 1) for x in figures):
+        places -= 1
+
+    def write(x: float, signed: bool = False) -> str:
+        if abs(x) < noise:
+            return "0"
+        rounded = round(float(x), places)
+        if not 1e-4 <= abs(rounded) < 1e15:  # too small for that place, or in need of an exponent
+            return number(x, digits if rounded else 1, signed)
+        whole, _, decimals = number(rounded, 15, signed).partition(".")
+        return f"{whole}.{decimals.ljust(places, '0')}" if places else whole
+
+    return write
