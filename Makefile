@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-UV := $(BIN)/uv --quiet
+UV := UV_COMPILE_BYTECODE=1 $(BIN)/uv --quiet
 
 .PHONY: lab test test-release lint bundle notebooks lecture-pages links pictures bench pins chromium
 
@@ -49,7 +49,7 @@ pins: .venv/uv  ## move the tests to the newest versions; follow with make noteb
 
 .venv/course: .venv/uv pyproject.toml
 	@echo "Installing shapwidget and JupyterLab into .venv ..."
-	$(UV) pip install --compile-bytecode --python .venv --editable ".[course]" --constraints tests/pins.txt
+	$(UV) pip install --python .venv --editable ".[course]" --constraints tests/pins.txt
 	touch $@
 
 .venv/test: .venv/uv pyproject.toml tests/pins.txt

@@ -30,7 +30,7 @@ class Environment:
 
     def install(self, *arguments, cwd=None):
         uv = Path(sys.executable).with_name("uv")
-        self.run(uv, "pip", "install", *arguments, cwd=cwd)
+        self.run(uv, "pip", "install", "--compile-bytecode", *arguments, cwd=cwd)
 
 
 @pytest.fixture
