@@ -86,14 +86,14 @@ def _favouritism(shares: Shares, games: list[Game]) -> Iterator[Verdict]:
         for (i, a), (j, b) in combinations(enumerate(game.players), 2):
             if _differ(shares(game)[a], shares(game)[b], game) and (table == _twinned(table, i, j)).all():
                 got = f"{a} gets {number(shares(game)[a])} and {b} gets {number(shares(game)[b])}"
-                yield _fails(f"{a} and {b} add the same to every team, but {got}", game)
+                yield _fails(f"{a} and {b} add the same to every coalition, but {got}", game)
 
 
 def _free_ride(shares: Shares, games: list[Game]) -> Iterator[Verdict]:
     for game in games:
         for i, (player, share) in enumerate(shares(game).items()):
             if _differ(share, 0, game) and not contributions(game.to_array(), i).any():
-                yield _fails(f"{player} adds nothing to any team, but gets {number(share)}", game)
+                yield _fails(f"{player} adds nothing to any coalition, but gets {number(share)}", game)
 
 
 def _split(shares: Shares, games: list[Game]) -> Iterator[Verdict]:
