@@ -111,6 +111,16 @@ def test_category_columns_are_routed_by_set(library, names):
     assert_exact(model, X[:30], X[-3:])
 
 
+@pytest.mark.parametrize("library", ["histograms", "lightgbm"])
+@pytest.mark.parametrize(
+    "names", [[True, False], [0.5, 0.1, 7.0], ["", "nan", "1"], [-3, 10**12, 0]], ids=str
+)
+def test_a_category_may_be_any_kind_of_value(library, names):
+    X, y = with_categories(names)
+    X.loc[::9, "kind"] = np.nan
+    assert_exact(ROUTERS[library]().fit(X, y), X[:30], X[-2:])
+
+
 @pytest.mark.parametrize("library", WITH_CATEGORIES)
 def test_categories_in_another_order_than_in_training_are_matched_by_name(library):
     X, y = with_categories()

@@ -1,6 +1,6 @@
 """Exact Shapley values for tree models. docs/trees.md tells how it works.
 
-Read in this order: `form` (the trees), `boxes`, `census`, `shares`, `payoffs`, `method`.
+Read in this order: `form` (the trees), `boxes`, `census`, `shares`, `payoffs`, `jobs`, `method`, `twigs`.
 """
 
 from shapwidget.models.trees.form import Ensemble

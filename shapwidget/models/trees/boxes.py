@@ -11,12 +11,14 @@ Boxes with equally many conditions have patterns of one *width*, and are handled
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from shapwidget.models.trees.form import NONE, Array, Ensemble, Splits, slices
+from shapwidget.models.trees.form import NONE, Array, Ensemble, Splits, renumber, slices
 
 BOXES_PER_BATCH = 2048
+WIDE = 32  # past this width, patterns take 64-bit words
 CACHE_SIZED = 2**17  # elements in an array that stays in the processor's cache
 
 
@@ -48,21 +50,23 @@ class Boxes:
 
     def patterns(self, columns: Array) -> Array:
         """Each row's pattern in each box: boxes × rows × words. One word holds up to 64 bits."""
-        dtype = np.min_scalar_type(2 ** min(self.width, 64) - 1)
-        slots = np.arange(self.width)
-        bit = np.zeros((self.width, 1, -(-self.width // 64)), dtype)
-        bit[slots, 0, slots // 64] = np.uint64(1) << (slots % 64).astype(np.uint64)
-
+        word = np.min_scalar_type(2 ** min(self.width, 64) - 1)
+        rows, n_bytes = columns.shape[1], word.itemsize * -(-self.width // 64)
         strays = self._strays(np.ascontiguousarray(columns))
-        patterns = np.zeros((len(self), columns.shape[1], bit.shape[-1]), dtype)
-        for part in slices(len(self), 2 * CACHE_SIZED // columns.shape[1]):
+        # Each byte of the patterns is built apart, so that a step touches only the byte that it changes.
+        planes = np.zeros((len(self) * n_bytes, rows), dtype=np.uint8)
+        for part in slices(len(self), 2 * CACHE_SIZED // rows):
             for step in self.steps:
-                turn = step.turn[part]
-                if not len(turn):
+                if not len(slot := step.slot[part]):
                     break
-                failed = strays.take(turn, axis=0)[..., None] * bit.take(step.slot[part], axis=0)
-                patterns[part][: len(turn)] |= failed
-        return patterns
+                failed = strays.take(step.turn[part], axis=0)
+                failed *= (1 << (slot & 7)).astype(np.uint8)[:, None]
+                if n_bytes == 1:
+                    planes[part][: len(slot)] |= failed
+                else:
+                    planes[np.arange(part.start, part.start + len(slot)) * n_bytes + (slot >> 3)] |= failed
+        by_byte = planes.reshape(len(self), n_bytes, rows).transpose(1, 0, 2)
+        return np.stack(list(by_byte), axis=-1).view(word)
 
     def _strays(self, columns: Array) -> Array:
         """Turns × rows: 1 where the row goes the other way."""
@@ -76,8 +80,10 @@ class Boxes:
 
 def sizes(patterns: Array) -> Array:
     """How many conditions each pattern fails."""
-    counts: Array = np.bitwise_count(patterns)
-    return counts[..., 0] if counts.shape[-1] == 1 else counts.sum(axis=-1, dtype=np.intp)
+    counts: Array = np.bitwise_count(patterns[..., 0])
+    for word in range(1, patterns.shape[-1]):
+        counts = np.add(counts, np.bitwise_count(patterns[..., word]), dtype=np.intp)
+    return counts
 
 
 def bits(patterns: Array, width: int) -> Array:
@@ -143,19 +149,28 @@ class Paths:
 
     def _boxes(self, splits: Array, width: int) -> Boxes:
         """Climb from each box to its root, noting the turns."""
-        nodes = self.rare[splits]
-        players = np.empty((width, len(nodes)), dtype=np.int32)
-        climbed, lefts = [], []
+        nodes, climbed = self.rare[splits], []
         while len(nodes := nodes[self.parent[nodes] != NONE]):
-            above = self.parent[nodes]
-            players[self.slot[above], np.arange(len(nodes))] = self.player[above]
-            climbed.append(above)
-            lefts.append(self.ensemble.children[above, 1] == nodes)
-            nodes = above
+            climbed.append(nodes)
+            nodes = self.parent[nodes]
+        box = np.concatenate([np.arange(len(nodes)) for nodes in climbed])
+        below = np.concatenate(climbed)
+        above = self.parent[below]
+        slots = self.slot[above]
+        if (
+            width > WIDE
+        ):  # conditions with a rare turn stop the most rows, and `Census.pairs` wants them first
+            is_easy = np.ones((len(splits), width), dtype=bool)
+            is_rare = self.rare[above] == below
+            is_easy[box[is_rare], slots[is_rare]] = False
+            slots = is_easy.argsort(kind="stable").argsort()[box, slots]
+        slots = slots.astype(np.min_scalar_type(width))
+        players = np.empty((width, len(splits)), dtype=np.int32)
+        players[slots, box] = self.player[above]
         # Paths share most of their splits, and each is asked once.
-        used, position = np.unique(np.concatenate(climbed), return_inverse=True)
-        turns = (2 * position + np.concatenate(lefts)).astype(np.min_scalar_type(2 * len(used)))
-        slots = self.slot[used].astype(np.min_scalar_type(width))[position]
-        ends = np.cumsum([len(step) for step in climbed[:-1]], dtype=int)
-        steps = list(map(Step, np.split(turns, ends), np.split(slots, ends)))
-        return Boxes(splits, self.correction[splits], players, used, self.ensemble.splits[used], steps)
+        asked, position = renumber(above)
+        turns = 2 * position + (self.ensemble.children[above, 1] == below)
+        turns = turns.astype(np.min_scalar_type(2 * len(asked)))
+        ends = accumulate(map(len, climbed), initial=0)
+        steps = [Step(turns[start:stop], slots[start:stop]) for start, stop in pairwise(ends)]
+        return Boxes(splits, self.correction[splits], players, asked, self.ensemble.splits[asked], steps)

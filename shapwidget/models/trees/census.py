@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shapwidget.models.trees.boxes import CACHE_SIZED, Boxes
+from shapwidget.models.trees.boxes import CACHE_SIZED, WIDE, Boxes, sizes
 from shapwidget.models.trees.form import Array, slices
 
 ROWS_AT_ONCE = 2048
@@ -43,17 +43,35 @@ class Census:
         first = self.starts[:-1]
         return np.where(self.patterns[first].any(axis=1), 0.0, self.counts[first])
 
-    def pairs(self, patterns: Array) -> Array:
-        """The places, in entries × rows, where the two fail no condition in common.
+    def pairs(self, patterns: Array) -> tuple[Array, Array]:
+        """The entries and rows that fail no condition in common. No hybrid of the others is in the box.
 
-        Where they do, no hybrid of them is in the box.
+        Returns each pair's entry, in order, and its *cell*: its place in boxes × rows.
         """
-        both = self.spread(patterns)
-        both &= self.patterns[:, None]
-        clash = both[..., 0]
-        for word in range(1, both.shape[-1]):
-            clash |= both[..., word]
-        return np.flatnonzero(clash == 0)
+        n_boxes, rows, words = patterns.shape
+        ours, theirs = patterns[..., 0], self.patterns[:, :1]
+        is_wide = 8 * patterns.itemsize > WIDE
+        if is_wide:  # most pairs clash on the first few conditions, so we sift by those
+            ours, theirs = ours.astype(np.uint16), theirs.astype(np.uint16)
+        both = self.spread(ours)
+        both &= theirs
+        places = _places_of_few(both == 0)
+        entry = places // rows
+        cell = places + (self.spread(np.arange(n_boxes, dtype=np.int32)).take(entry) - entry) * rows
+        if is_wide:
+            whole = patterns.reshape(-1, words).take(cell, axis=0) & self.patterns.take(entry, axis=0)
+            kept = np.flatnonzero(sizes(whole) == 0)
+            return entry.take(kept), cell.take(kept)
+        return entry, cell
+
+
+def _places_of_few(mask: Array) -> Array:
+    """`np.flatnonzero`, but quicker for a mask that is mostly false: it skips eight at a time."""
+    eights = np.packbits(mask)
+    some = np.flatnonzero(eights != 0)
+    within = np.flatnonzero(np.unpackbits(eights.take(some)).view(bool))
+    places: Array = some.take(within >> 3) << 3 | within & 7
+    return places
 
 
 def background_parts(boxes: Boxes, background: Array) -> list[Array]:

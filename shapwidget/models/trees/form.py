@@ -24,6 +24,18 @@ def slices(length: int, step: int) -> list[slice]:
     return [slice(start, min(start + step, length)) for start in range(0, length, step)]
 
 
+def renumber(numbers: Array) -> tuple[Array, Array]:
+    """The distinct numbers, and each one's position among them: `np.unique` without the sorting."""
+    lowest = numbers.min() if len(numbers) else 0
+    numbers = np.subtract(numbers, lowest, dtype=np.intp)
+    occurs = np.zeros(numbers.max(initial=0) + 1, dtype=bool)
+    occurs[numbers] = True
+    distinct = np.flatnonzero(occurs)
+    position = np.empty(len(occurs), dtype=np.int32)
+    position[distinct] = np.arange(len(distinct))
+    return distinct + lowest, position.take(numbers)
+
+
 @dataclass
 class Tree:
     """What a reader gives for one tree: an entry a node in each array, the root first."""

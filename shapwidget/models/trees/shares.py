@@ -13,7 +13,7 @@ The players of A share equally what is left of the total, [row in the box] − [
 of all 2^width patterns, which is quicker for narrow boxes. `add_shares` takes the cheaper.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from math import comb, lcm
 
 import numpy as np
@@ -21,7 +21,7 @@ from scipy.sparse import csc_array
 
 from shapwidget.models.trees.boxes import CACHE_SIZED, Boxes, bits, sizes
 from shapwidget.models.trees.census import Census
-from shapwidget.models.trees.form import Array, slices
+from shapwidget.models.trees.form import Array, renumber, slices
 
 WIDEST_TABLE = 20
 
@@ -34,58 +34,66 @@ def add_shares(result: Array, boxes: Boxes, census: Census, tables: Array | None
     use_tables = tables is not None or _tables_are_cheaper(width, entries * rows)
     # We take as many boxes at a time as the cache holds numbers for.
     if use_tables:
-        numbers = rows * width / 2 + (2**width if tables is None else 0)
+        numbers = rows * width / 2 + (2**width / 2 if tables is None else 0)
     else:
-        numbers = entries * rows / 8 + (entries / 8 + rows) * width / 2
+        numbers = entries * rows / 16 + entries + rows * width / 4
 
     inside = census.inside()
     for part in slices(len(boxes), int(CACHE_SIZED / numbers)):
         total = float(census.rows) * (sizes(patterns[part]) == 0) - inside[part, None]
+        players, value = boxes.players[:, part], boxes.value[part]
         if use_tables:
             table = tables_of(census[part], width) if tables is None else tables[part]
-            shares, value = by_tables(patterns[part], table, total, width), boxes.value[part] / _unit(width)
+            shares = by_tables(patterns[part], table, total, width).reshape(-1, rows)
+            hand_out(result, shares, players.ravel(), np.tile(value / _unit(width), width))
         else:
-            shares, value = by_pairs(patterns[part], census[part], total, width), boxes.value[part]
-        hand_out(result, shares.reshape(-1, rows), boxes.players[:, part].ravel(), np.tile(value, width))
+            box, row, shares = by_pairs(patterns[part], census[part], total, width)
+            places = (players.T * np.intp(rows)).take(box, axis=0) + row[:, None]
+            shares *= value[box, None]
+            np.add.at(result.ravel(), places.ravel(), shares.ravel())
 
 
 def _tables_are_cheaper(width: int, pairs: float) -> bool:
-    """Rough costs for one box. A pair escapes a clash on each condition about 3 times in 4."""
-    return width <= WIDEST_TABLE and 0.3 * width * 2**width < pairs * (0.3 + 20 * 0.75**width)
+    """Rough costs for one box, in the same units."""
+    return width <= WIDEST_TABLE and width * 2**width < 3 * pairs
 
 
 def hand_out(result: Array, shares: Array, players: Array, value: Array) -> None:
     """result[players[k]] += value[k] × shares[k] for every k, as one sparse product."""
-    present = np.bincount(players) > 0
-    line = (present.cumsum(dtype=np.int32) - 1).take(players)
-    result[np.flatnonzero(present)] += (
-        csc_array((value, line, np.arange(len(line) + 1, dtype=np.int32))) @ shares
-    )
+    present, line = renumber(players)
+    starts = np.arange(len(line) + 1, dtype=np.int32)
+    result[present] += csc_array((value, line, starts), shape=(len(present), len(line))) @ shares
 
 
-def by_pairs(patterns: Array, census: Census, total: Array, width: int) -> Array:
-    """Conditions × boxes × rows: pair each row with each background pattern that it doesn't clash with."""
+def by_pairs(patterns: Array, census: Census, total: Array, width: int) -> tuple[Array, Array, Array]:
+    """Pair each row with each background pattern that it doesn't clash with.
+
+    Returns the box, the row and the shares, wherever there is a pair.
+    """
     n_boxes, rows, _ = patterns.shape
-    pairs = census.pairs(patterns)
-    entry = pairs // rows
-    cell = pairs + (census.spread(np.arange(n_boxes)).take(entry) - entry) * rows  # box × rows + row
-    a, failed = sizes(patterns), census.patterns.take(entry, axis=0)
-    gain = _gains(width)[a.take(cell), sizes(failed)] * census.counts.take(entry)
+    entry, cell = census.pairs(patterns)
+    cells, cell = renumber(cell)
+    starts = np.append(np.flatnonzero(np.diff(entry, prepend=-1) > 0), len(entry))  # of each entry's pairs
+    entries = entry.take(starts[:-1])
+    ours = patterns.reshape(n_boxes * rows, -1).take(cells, axis=0)
+    theirs = census.patterns.take(entries, axis=0)
+    a, b = sizes(ours), sizes(theirs)
+    gain = _gains(width).take((a * np.intp(width + 1)).take(cell) + b.repeat(np.diff(starts)))
 
     # One sparse product adds each pair's gain to every player of its B.
-    first = np.flatnonzero(np.diff(entry, prepend=-1))
-    gains = csc_array((gain, cell, np.append(first, len(pairs))), shape=(n_boxes * rows, len(first)))
-    shares: Array = (gains @ bits(failed[first], width).astype(float)).reshape(n_boxes, rows, width)
-    rest = (total - shares.sum(axis=-1)) / np.maximum(a, 1)
-    shares += bits(patterns, width) * rest[..., None]
-    return shares.transpose(2, 0, 1)
+    gains = csc_array((gain, cell, starts.astype(np.int32)), shape=(len(cells), len(entries)))
+    counts = census.counts.take(entries).astype(float)
+    shares = gains @ (bits(theirs, width) * counts[:, None])
+    rest = (total.take(cells) - gains @ (b * counts)) / np.maximum(a, 1)
+    shares += bits(ours, width) * rest[:, None]
+    return cells // rows, cells % rows, shares
 
 
-@cache
+@lru_cache(maxsize=32)
 def _gains(width: int) -> Array:
-    """(b − 1)! a! / (a + b)!, by a and b."""
-    span = range(width + 1)
-    return np.array([[1 / (b * comb(a + b, b)) if b else 0.0 for b in span] for a in span])
+    """(b − 1)! a! / (a + b)!, by a and b. It is 1 / b at a = 0, and each further a adds a factor."""
+    a, b = np.arange(1, width + 1)[:, None], np.arange(1, width + 1)
+    return np.pad(np.vstack([1 / b, a / (a + b)]).cumprod(axis=0), ((0, 0), (1, 0)))
 
 
 def by_tables(patterns: Array, tables: Array, total: Array, width: int) -> Array:

@@ -1,6 +1,8 @@
 """Find the reader for a model. Each library has a module here, with its `READERS` by class name."""
 
+from collections.abc import Callable, Mapping
 from inspect import getattr_static
+from typing import Any
 
 import pandas as pd
 
@@ -8,7 +10,11 @@ from shapwidget.models.trees.form import Ensemble
 from shapwidget.models.trees.readers import lightgbm, sklearn, xgboost
 from shapwidget.models.trees.readers.common import Request
 
-LIBRARIES = {"sklearn": sklearn.READERS, "xgboost": xgboost.READERS, "lightgbm": lightgbm.READERS}
+LIBRARIES: dict[str, Mapping[str, Callable[[Any, Request], Ensemble | None]]] = {
+    "sklearn": sklearn.READERS,
+    "xgboost": xgboost.READERS,
+    "lightgbm": lightgbm.READERS,
+}
 
 
 def read(model: object, background: pd.DataFrame, output: int, *, as_array: bool = False) -> Ensemble | None:

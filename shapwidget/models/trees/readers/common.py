@@ -39,8 +39,10 @@ def floats(
     if categories:
         rows = rows.copy(deep=False)
         for j, seen in categories.items():
-            codes = pd.Index(seen).get_indexer(pd.Index(rows.iloc[:, j].to_numpy()))
-            rows.isetitem(j, np.where(codes < 0, np.nan, codes))
+            # A dict matches True with 1.0, as a model that turned its categories into floats does.
+            position = {value: code for code, value in enumerate(seen)}
+            codes, values = pd.factorize(rows.iloc[:, j])  # a missing value gets −1, the last of the list
+            rows.isetitem(j, np.array([*(position.get(value, np.nan) for value in values), np.nan])[codes])
     if not all(isinstance(kind, np.dtype) and kind.kind != "O" for kind in rows.dtypes):
         rows = rows.astype("Float64")  # pd.NA has no float of its own
     return rows.to_numpy(dtype=dtype, na_value=np.nan)

@@ -1,0 +1,153 @@
+"""Trees: the same model, rows and whole background for everyone, with set-up included."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+import shap
+import shapiq
+from lightgbm import LGBMRegressor
+from sklearn.datasets import make_friedman1
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.model_selection import train_test_split
+from woodelf import WoodelfExplainer
+from xgboost import XGBRegressor
+
+import shapwidget as sw
+from benchmarks.harness import duration, heading, peak_megabytes, race, race_heading, row, timed
+
+
+def ours(model, background, rows):
+    return sw.Explainer(model, background, method="tree")(rows).values
+
+
+def by_woodelf(model, background, rows):
+    return WoodelfExplainer(model, background).shap_values(rows, verbose=False)
+
+
+def by_shapiq(model, background, rows):
+    explainer = shapiq.TreeExplainer(
+        model, mode="interventional", reference_dataset=background.to_numpy(), backend="shapiq"
+    )
+    return np.array([explainer.explain(x).get_n_order_values(1) for x in rows.to_numpy()])
+
+
+def shap_explainer(model, background):
+    whole = shap.maskers.Independent(background, max_samples=len(background))
+    return shap.TreeExplainer(model, whole, feature_perturbation="interventional")
+
+
+def by_shap(model, background, rows):
+    return shap_explainer(model, background).shap_values(rows, check_additivity=False)
+
+
+PEERS = {"woodelf": by_woodelf, "shapiq": by_shapiq, "shap": by_shap}
+
+
+def race_peers(work, model, background, rows, names, target=2):
+    peers = {name: lambda name=name: PEERS[name](model, background, rows) for name in names}
+    race(work, lambda: ours(model, background, rows), peers, target, tolerance=1e-5)
+
+
+def friedman(rows, columns):
+    """Friedman's first test problem: five features that matter, two of which interact, and noise."""
+    X, y = make_friedman1(rows, columns, noise=1.0, random_state=0)
+    return pd.DataFrame(X).add_prefix("f"), y
+
+
+def boston():
+    X, y = sw.datasets.boston()
+    X_train, _, y_train, _ = train_test_split(X, y, test_size=0.2, random_state=42)
+    forest = RandomForestRegressor(n_estimators=100, n_jobs=-1, random_state=42).fit(X_train, y_train)
+    race_peers("Boston forest, 506 rows × 506 background", forest, X, X, PEERS, target=15)
+
+    explainer, theirs = sw.Explainer(forest, X), shap_explainer(forest, X)
+    race(
+        "The same, one more row on a built explainer",
+        lambda: explainer(X[:1]).values,
+        {"shap": lambda: theirs.shap_values(X[:1], check_additivity=False)},
+        target=2,
+        tolerance=0.02,  # shap routes some values beside a threshold unlike the model
+    )
+
+    def by_predict():
+        fixed = (np.arange(2**13)[:, None] >> np.arange(13) & 1).astype(bool)
+        hybrids = np.where(fixed[:, None], X.to_numpy()[0], X.to_numpy()).reshape(-1, 13)
+        return forest.predict(pd.DataFrame(hybrids, columns=X.columns)).reshape(2**13, -1).mean(axis=1)
+
+    race(
+        "One Boston row's 8,192 coalition values, on a built explainer",
+        lambda: explainer.game(X.iloc[0]).to_array(),
+        {"predict": by_predict},
+        target=100,
+        tolerance=1e-9,
+    )
+
+
+def boosting():
+    X, y = friedman(20_000, 20)
+    xgboost = XGBRegressor(n_estimators=200, max_depth=6).fit(X, y)
+    lightgbm = LGBMRegressor(verbose=-1).fit(X, y)
+    # The time of shap and shapiq grows as rows × background: they would take minutes on 20,000 rows.
+    size = "20 features, 20,000 rows × 1,000 background"
+    race_peers(f"XGBoost, 200 trees of depth 6, {size}", xgboost, X[:1000], X, ["woodelf"])
+    race_peers(f"LightGBM with its default leaves, {size}", lightgbm, X[:1000], X, ["woodelf"])
+    race_peers("The same LightGBM, 500 rows × 500 background", lightgbm, X[:500], X[-500:], PEERS)
+
+
+def deep_forests():
+    X, y = friedman(2000, 60)
+    forest = RandomForestRegressor(30, n_jobs=-1, random_state=0).fit(X, y)
+    work = "Full-depth forest, 30 trees, 60 features, 300 rows × 300 background"
+    race_peers(work, forest, X[:300], X[-300:], PEERS)
+
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(random.random((2000, 100)) * (random.random((2000, 100)) < 0.03)).add_prefix("f")
+    forest = RandomForestRegressor(10, n_jobs=-1, random_state=0).fit(X, X @ random.normal(size=100))
+    # Some paths hold nearly every feature, and woodelf's tables double with each feature on a path.
+    work = "Full-depth forest, 10 trees, 100 mostly-zero features, 300 rows × 300 background"
+    race_peers(work, forest, X[:300], X[-300:], ["shapiq"])
+
+
+def growth(name, fit, trees, background, rows):
+    """Time and memory at one size, and then at ten times the rows, the background and the trees."""
+    X, y = friedman(10 * max(background, rows), 20)
+    models = {count: fit(count, X[:2000], y[:2000]) for count in (trees, 10 * trees)}
+    first = None
+    for t, b, r in [(1, 1, 1), (1, 1, 10), (1, 10, 1), (10, 1, 1)]:
+
+        def work(t=t, b=b, r=r):
+            return ours(models[t * trees], X[: b * background], X[: r * rows])
+
+        seconds, _ = timed(work)
+        first = first or seconds
+        sizes = (f"{size:,}" for size in (r * rows, b * background, t * trees))
+        row(name, *sizes, duration(seconds), f"{seconds / first:.1f}x", f"{peak_megabytes(work):.0f} MB")
+
+
+def main():
+    warnings.simplefilter("ignore")  # the peers warn about feature names
+    race_heading("Trees")
+    boston()
+    boosting()
+    deep_forests()
+    columns = ["Model", "Rows", "Background", "Trees", "Time", "Growth", "Peak memory, with the result"]
+    heading("Trees, at ten times the job", *columns)
+    growth(
+        "XGBoost, depth 6",
+        lambda n, X, y: XGBRegressor(n_estimators=n, learning_rate=0.05).fit(X, y),
+        200,
+        1000,
+        20_000,
+    )
+    growth(
+        "Full-depth forest",
+        lambda n, X, y: RandomForestRegressor(n, n_jobs=-1, random_state=0).fit(X, y),
+        30,
+        500,
+        500,
+    )
+
+
+if __name__ == "__main__":
+    main()
