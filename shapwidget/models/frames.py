@@ -36,7 +36,9 @@ def to_frame(data: Any, what: str, columns: Sequence[str] | None = None) -> tupl
     if columns is None or set(columns) == set(names):
         return frame, one_row
     if missing := set(columns) - set(names):
-        raise KeyError(f"{what} lacks the column {quoted(sorted(missing))}. It has {quoted(names)}.")
+        unnamed = list(columns) == column_names(range(len(columns)))
+        cure = " To go with an array, whose columns have no names, give an array." if unnamed else ""
+        raise KeyError(f"{what} lacks the column {quoted(sorted(missing))}. It has {quoted(names)}.{cure}")
     return frame.drop(columns=list(set(names) - set(columns))), one_row
 
 

@@ -15,7 +15,7 @@ Positions = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
 # What the model is given at once: enough to hide the cost of a call, and little enough to stay in the cache.
-ROWS_AT_ONCE, CELLS_AT_ONCE = 8192, 2**21
+ROWS_AT_ONCE, CELLS_AT_ONCE = 2**14, 2**21
 
 
 class Hybrids:

@@ -33,7 +33,7 @@ def read(predictor: Predictor) -> Terms | None:
     slopes = np.empty(len(predictor.background.columns))
     slopes[predictor.background.model_order] = np.atleast_2d(model.coef_)[predictor.column]
     slopes *= -1 if predictor.mirrored else 1
-    return lambda rows: rows.to_numpy(dtype=float, na_value=np.nan) * slopes
+    return partial(_terms_by_slopes, slopes)
 
 
 class LinearMethod:
@@ -74,6 +74,10 @@ def _keeps_columns_apart(step: Any) -> bool:
             _keeps_columns_apart(part[1]) for part in getattr(step, "transformers_", None) or step.steps
         )
     return name in COLUMN_BY_COLUMN or (name == "FunctionTransformer" and step.func is None)
+
+
+def _terms_by_slopes(slopes: Floats, rows: pd.DataFrame) -> Floats:
+    return np.asarray(rows.to_numpy(dtype=float, na_value=np.nan) * slopes)
 
 
 def _terms_by_asking(predictor: Predictor, rows: pd.DataFrame) -> Floats:

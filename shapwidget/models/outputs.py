@@ -46,7 +46,7 @@ def outputs_of(model: Any) -> Outputs:
     if library(model) == "xgboost" and not hasattr(model, "fit"):
         margins = partial(_ask_xgboost, model, True)
         if '"multi:softmax"' in model.save_config():  # its predict gives labels
-            return Outputs(lambda X: softmax(margins(X)), margins)
+            return Outputs(partial(_then, margins, softmax), margins)
         return Outputs(partial(_ask_xgboost, model, False), margins)
     classes = _classes(model)
     predicted = getattr(model, "predict_proba", None) or (model.predict if classes is None else None)
@@ -57,17 +57,16 @@ def tree_by_tree(model: Any) -> Ask | None:
     """A scikit-learn forest's own trees, asked directly. For a few rows, its predict is mostly overhead."""
     if library(model) != "sklearn" or not type(model).__name__.startswith(("RandomForest", "ExtraTrees")):
         return None
-    name = "predict_proba" if hasattr(model, "predict_proba") else "predict"
+    return partial(_ask_trees, model, "predict_proba" if hasattr(model, "predict_proba") else "predict")
 
-    def ask(X: Any) -> Any:
-        with suppress(TypeError, ValueError), np.errstate(over="ignore"):
-            numbers = np.ascontiguousarray(X, dtype=np.float32)
-            if np.isfinite(numbers).all() and name not in vars(model):
-                answers = (getattr(tree, name)(numbers, check_input=False) for tree in model.estimators_)
-                return sum(answers) / len(model.estimators_)
-        return getattr(model, name)(X)  # the forest decides what else it accepts
 
-    return ask
+def _ask_trees(forest: Any, name: str, X: Any) -> Any:
+    with suppress(TypeError, ValueError), np.errstate(over="ignore"):
+        numbers = np.ascontiguousarray(X, dtype=np.float32)
+        if np.isfinite(numbers).all() and name not in vars(forest):
+            answers = (getattr(tree, name)(numbers, check_input=False) for tree in forest.estimators_)
+            return sum(answers) / len(forest.estimators_)
+    return getattr(forest, name)(X)  # the forest decides what else it accepts
 
 
 def _classes(model: Any) -> list[Any] | None:
@@ -88,14 +87,21 @@ def _raw(model: Any) -> Ask | None:
         # In random-forest mode, raw_score is the sum of the trees, but the model predicts from their mean.
         averages = "\naverage_output\n" in booster.model_to_string(num_iteration=1)
         trees = booster.best_iteration if booster.best_iteration > 0 else booster.current_iteration()
-        return lambda X: model.predict(X, raw_score=True) / (trees if averages else 1)
+        return partial(
+            _then, partial(model.predict, raw_score=True), partial(np.multiply, 1 / trees if averages else 1)
+        )
     if _has_log_link(last):
-        return lambda X: np.log(model.predict(X))
+        return partial(_then, model.predict, np.log)
     # Scores for pairs of classes belong to no one class.
     in_pairs = (
         getattr(last, "decision_function_shape", "") == "ovo" and len(getattr(last, "classes_", ())) > 2
     )
     return None if in_pairs else getattr(model, "decision_function", None)
+
+
+def _then(ask: Ask, convert: Ask, X: Any) -> Any:
+    """With `partial`, a lambda that can be pickled."""
+    return convert(ask(X))
 
 
 def _has_log_link(model: Any) -> bool:

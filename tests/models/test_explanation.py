@@ -25,7 +25,7 @@ def test_given_numbers_display_as_a_sum():
 
 
 def test_a_sum_that_rounding_spoils_says_so():
-    assert "rounded" in repr(sw.Explanation({"a": 1 / 3, "b": 2 / 3, "c": 1 / 3}, 0))
+    assert "rounded" in repr(sw.Explanation({"a": 1 / 3, "b": 1 / 3, "c": 1 / 3}, 0))
 
 
 def test_a_tiny_share_is_shown_but_float_noise_is_not():

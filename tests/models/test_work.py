@@ -1,12 +1,14 @@
 """Long work: the progress bar, interruption, workers and a cluster."""
 
 import itertools
+import pickle
 
 import joblib
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestRegressor
+from sklearn.linear_model import PoissonRegressor
 
 import shapwidget as sw
 from shapwidget.models import work
@@ -50,6 +52,12 @@ def test_a_dask_cluster_does_the_work_and_gives_the_same_results():
             spread = explain_three_ways(None)
         assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
     pd.testing.assert_frame_equal(spread, explain_three_ways(None), check_exact=True)
+
+
+@pytest.mark.parametrize("model", [RandomForestRegressor(3), PoissonRegressor()], ids=type)
+def test_an_explainer_survives_pickling(model):
+    explainer = sw.Explainer(model.fit(X, y.abs()), X)
+    pd.testing.assert_frame_equal(pickle.loads(pickle.dumps(explainer))(X).values, explainer(X).values)
 
 
 def test_short_work_is_silent(capsys, monkeypatch):
