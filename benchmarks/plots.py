@@ -5,10 +5,10 @@ from io import BytesIO
 import matplotlib.pyplot as plt
 import numpy as np
 import shap
-from harness import duration, heading, row, timed
 from sklearn.ensemble import RandomForestRegressor
 
 import shapwidget as sw
+from benchmarks.harness import duration, heading, row, timed
 
 PLOTS = {
     "waterfall": (lambda e: sw.plots.waterfall(e[0]), lambda e: shap.plots.waterfall(e[0], show=False)),
