@@ -6,13 +6,14 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from shapwidget.games import Game
 
 MAX_TABLE_PLAYERS = 16
 MAX_FRACTION_PLAYERS = 10
 LARGEST_WHOLE_FLOAT = 2**53
+LARGEST_PAYOFF = 1e300
 
 
 def to_json(content: Any) -> str:
@@ -29,6 +30,7 @@ def encode_floats(values: ArrayLike) -> bytes:
 
 def encode_amount(amount: float | Fraction, exact: bool) -> str | float:
     """An exact amount as "23/2", any other as a float."""
+    _drawable(amount)
     return str(Fraction(str(amount))) if exact else float(amount)
 
 
@@ -37,7 +39,7 @@ def encode_game(game: Game) -> dict[str, Any]:
     exact = False
     table: list[str] | bytes | None = None
     if len(game.players) <= MAX_TABLE_PLAYERS:
-        floats = game.to_array().astype(float)
+        floats = _drawable(game.to_array())
         if len(game.players) <= MAX_FRACTION_PLAYERS or np.abs(floats).max() >= LARGEST_WHOLE_FLOAT:
             exact = all(is_exact(game.value(game.members(mask))) for mask in range(len(floats)))
             table = (
@@ -60,3 +62,12 @@ def is_exact(payoff: float | Fraction) -> bool:
     return not isinstance(payoff, float) or (
         float(f"{payoff:.10g}") == payoff and not 0 < abs(payoff) < 1e-200
     )
+
+
+def _drawable(payoffs: Any) -> NDArray[np.float64]:
+    if np.max(abs(np.asarray(payoffs))) > LARGEST_PAYOFF:
+        raise ValueError(
+            f"A widget can't draw a payoff beyond ±{LARGEST_PAYOFF:g}. Give the payoffs in larger units, "
+            "or get the values from shapley(game, fractions=True)."
+        )
+    return np.asarray(payoffs, dtype=float)

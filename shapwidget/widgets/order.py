@@ -5,9 +5,11 @@ from fractions import Fraction
 from typing import Any
 
 import pandas as pd
-from traitlets import Bool, Dict, Instance, Int, List, Unicode, observe, validate
+from traitlets import Any as Anything
+from traitlets import Bool, Dict, Instance, Int, Unicode, observe, validate
 
 from shapwidget.engine import shapley
+from shapwidget.engine.values import require_game
 from shapwidget.games import Game
 from shapwidget.games.payoffs import Number, exact
 from shapwidget.text import caption, quoted
@@ -27,7 +29,7 @@ class OrderWidget(PlayedWidget):
     """
 
     game = Instance(Game)
-    order = List(Unicode()).tag(sync=True)
+    order = Anything().tag(sync=True)  # any iterable of names goes in, and a list comes out
     guess = Bool(False).tag(sync=True)
     fractions = Bool(False).tag(sync=True)
 
@@ -49,18 +51,11 @@ class OrderWidget(PlayedWidget):
         seed: int = 0,
         **traits: Any,
     ) -> None:
-        self._scene, self._shown = OrderScene(game, seed=seed), game
-        if order is not None:
-            self._scene.opening = self._positions(order)
+        self._shown = require_game(game)
+        self._scene = OrderScene(game, None if order is None else self._positions(order), seed)
         super().__init__(
             game=game, guess=guess, fractions=fractions, speed=speed, **self._opening_state(), **traits
         )
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        # Any iterable of names will do for an order, as in the constructor.
-        if name == "order":
-            value = [self._shown.players[i] for i in self._positions(value)]
-        super().__setattr__(name, value)
 
     def _opening_state(self) -> dict[str, Any]:
         return {"_data": self._scene.data, "order": [self._shown.players[i] for i in self._scene.opening]}
@@ -71,13 +66,17 @@ class OrderWidget(PlayedWidget):
             raise StateError(f"order must be a list of the players {quoted(players)}, not {order!r}.")
         names = [order] if isinstance(order, str) else list(order)
         faults = {
-            "has no place for": [player for player in players if player not in names],
+            "leaves out": [player for player in players if player not in names],
             "has the unknown player": [name for name in names if name not in players],
             "repeats": [player for player in players if names.count(player) > 1],
         }
         if found := [f"{fault} {quoted(culprits)}" for fault, culprits in faults.items() if culprits]:
             raise StateError(f"The order {' and '.join(found)}. List each of {quoted(players)} once.")
         return [players.index(name) for name in names]
+
+    @validate("order")
+    def _check_order(self, proposal: Any) -> list[str]:
+        return [self._shown.players[i] for i in self._positions(proposal.value)]
 
     @validate("step")
     def _check_step(self, proposal: Any) -> int:
@@ -87,7 +86,7 @@ class OrderWidget(PlayedWidget):
 
     @validate("game")
     def _check_game(self, proposal: Any) -> Any:
-        if proposal.value is not self._shown:
+        if proposal.value is not self._shown:  # a game that can't be shown must fail before anything changes
             self._next_scene = OrderScene(proposal.value, seed=self._scene.seed)
         return proposal.value
 

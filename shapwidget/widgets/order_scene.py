@@ -1,7 +1,6 @@
 """What the browser needs to play a game's orders, and the answers to its questions."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import combinations
 from typing import Any
 
@@ -10,7 +9,6 @@ import pandas as pd
 
 from shapwidget.engine import by_sampling, shapley
 from shapwidget.engine.sampling import random_orders
-from shapwidget.engine.values import require_game
 from shapwidget.games import Game
 from shapwidget.games.game import MAX_PLAYERS as MAX_EXACT_PLAYERS
 from shapwidget.models import PredictionGame
@@ -28,7 +26,7 @@ class OrderScene:
     """`data` is the `OrderData` of js/src/order/traits.ts. `opening` holds player positions."""
 
     def __init__(self, game: Game, opening: Sequence[int] | None = None, seed: int = 0) -> None:
-        n = len(require_game(game).players)
+        n = len(game.players)
         if n > MAX_PLAYERS:
             raise ValueError(
                 f"OrderWidget draws up to {MAX_PLAYERS} players, and this game has {n:,}. "
@@ -39,9 +37,9 @@ class OrderScene:
         self.sampled = n > MAX_PLAYERS_IN_EVERY_ORDER
         self.opening = list(opening or (self.orders[0].tolist() if self.sampled else range(n)))
         self.rows = HybridRows(game) if isinstance(game, PredictionGame) else None
+        self.data = self._describe()
 
-    @cached_property
-    def data(self) -> dict[str, Any]:
+    def _describe(self) -> dict[str, Any]:
         game, totals = encode_game(self.game), None
         if game["table"] is None:
             along = self.game.values_along(self.orders).tolist()

@@ -1,5 +1,4 @@
 /** Every coalition with its payoff, and the path that the order on stage takes through them. */
-import { range } from "d3-array";
 import { useMemo, useState } from "preact/hooks";
 import { parseAmount } from "../shared/amount";
 import { braces } from "../shared/format";
@@ -7,6 +6,7 @@ import { maskOf, membersOf } from "../shared/game";
 import { useTraits } from "../shared/model";
 import { Chip } from "../shared/players";
 import { latticePlaces, percent } from "./geometry";
+import { masksAlong } from "./scene";
 import type { OrderTraits } from "./traits";
 import type { Show } from "./useShow";
 
@@ -25,7 +25,14 @@ export function Lattice({ show }: { show: Show }) {
   /** What has been typed but not taken, by mask. */
   const [drafts, setDrafts] = useState<Record<number, string | undefined>>({});
   const places = useMemo(() => latticePlaces(names.length), [names]);
-  const reached = range(state.step + 1).map((joined) => maskOf(state.order.slice(0, joined)));
+  const reached = masksAlong(state.order).slice(0, state.step + 1);
+  // A typed game's payoffs are what a guess starts from. A prediction's are themselves the answers.
+  const seen = [
+    ...reached,
+    maskOf(state.order),
+    ...state.finished.flatMap((turn) => masksAlong(scene.orders[turn]!)),
+  ];
+  const isSecret = (mask: number) => show.guess && show.prediction !== null && !seen.includes(mask);
   const isWrong = (mask: number) => drafts[mask] !== undefined && payoffIn(drafts[mask]) === null;
   const draft = (mask: number, text?: string) => setDrafts((old) => ({ ...old, [mask]: text }));
 
@@ -48,7 +55,7 @@ export function Lattice({ show }: { show: Show }) {
       <line
         key={`${from} ${player} ${!colour}`}
         {...ends}
-        class={colour && "sw-lit"}
+        class={colour && "sw-taken"}
         style={{ stroke: colour }}
       />
     );
@@ -81,7 +88,7 @@ export function Lattice({ show }: { show: Show }) {
         </svg>
         {places.map(({ x, y, beside }, mask) => {
           const members = membersOf(mask);
-          const text = drafts[mask] ?? notation.show(scene.payoff!(mask));
+          const text = drafts[mask] ?? (isSecret(mask) ? "?" : notation.show(scene.payoff!(mask)));
           return (
             <label
               key={mask}
@@ -104,6 +111,7 @@ export function Lattice({ show }: { show: Show }) {
                 onFocus={(event) => event.currentTarget.select()}
                 onInput={(event) => draft(mask, event.currentTarget.value)}
                 onChange={(event) => take(mask, event.currentTarget.value)}
+                onBlur={() => isWrong(mask) || draft(mask)}
                 onKeyDown={(event) => {
                   if (event.key !== "Escape" || drafts[mask] === undefined) return;
                   event.stopPropagation();

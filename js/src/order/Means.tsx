@@ -78,7 +78,7 @@ export function Means({ show, place, visit }: MeansProps) {
     <div
       class="sw-panel sw-means"
       style={{
-        "--left": `${place ? 8 : sample ? nameWidth : 44}px`,
+        "--left": `${place ? 18 : sample ? nameWidth : 44}px`,
         "--right": `${sample ? figures + finalWidth + 4 : 12}px`,
         "--final": `${finalWidth}px`,
       }}
@@ -99,12 +99,9 @@ export function Means({ show, place, visit }: MeansProps) {
         {names.map((name, player) => {
           const mean = show.meanOf(player);
           const [zero, end] = [along(axis, 0), along(axis, +(mean ?? 0))];
+          // A mean of random orders is no exact result, so it is never written as a fraction.
           const text =
-            mean === undefined
-              ? show.complete
-                ? "?"
-                : "·"
-              : notation.show(mean, !!show.prediction || !!sample);
+            mean === undefined ? "·" : notation.show(sample ? +mean : mean, !!(show.prediction || sample));
           const joined = !isOwn(state) && !state.closed && state.order.indexOf(player) < state.step;
           const own = dots[player]![state.turn];
           return (
@@ -123,7 +120,7 @@ export function Means({ show, place, visit }: MeansProps) {
                 onClick={(event) => (event.detail ? pick(event, player) : pickNext(player))}
               >
                 <i
-                  class="sw-mean"
+                  class="sw-mean-bar"
                   style={{ left: percent(Math.min(zero, end)), width: percent(Math.abs(end - zero)) }}
                 />
                 <svg aria-hidden="true" data-many={scene.orders.length > 24}>

@@ -13,7 +13,7 @@ export function titles({ game, prediction, notation, base, whole, names }: Show)
   if (prediction) {
     const why = `${notation.show(whole)}?`;
     return {
-      title: game.title ? `${game.title}: why ${why}` : `Why ${why}`,
+      title: game.title.endsWith("?") ? game.title : game.title ? `${game.title}: why ${why}` : `Why ${why}`,
       subtitle: `${prediction.label.replace(/^./, (first) => first.toUpperCase())}. Background: ${count(prediction.backgroundSize, "row")}.`,
     };
   }
@@ -28,17 +28,15 @@ export function progressLabel({ state, scene }: Show): string {
   return isOwn(state) ? "your own order" : `order ${rank(state) + 1} of ${scene.orders.length}`;
 }
 
-export function footnote(show: Show): string {
-  const { sample, scene, names, notation } = show;
-  if (sample) {
-    const line = sample.stderr
-      ? "an estimate, ± one standard error"
-      : `the exact value, over all ${names.length}! orders`;
-    return `A dot is one random order, the bar their mean, and the line ${line}. Your own orders never enter the mean.`;
-  }
-  const means = names.map((_, player) => show.meanOf(player));
-  const rows = [means, ...show.state.finished.map((turn) => scene.paths[turn]!.added)];
+export function footnote(show: Show) {
+  const { sample, scene, names, notation, state } = show;
   const total = notation.show(subtract(show.whole, show.base));
+  const means = names.map((_, player) => show.meanOf(player));
+  const rows = [
+    means,
+    ...(sample ? [scene.values] : []),
+    ...state.finished.map((turn) => scene.paths[turn]!.added),
+  ];
   const rounded = rows.some(
     (row) =>
       row.every((x) => x !== undefined) &&
@@ -47,7 +45,20 @@ export function footnote(show: Show): string {
         total,
       ),
   );
-  return `${rounded ? "Figures are rounded. " : ""}A dot is one order. After all ${scene.orders.length}, the mean is the Shapley value.`;
+  const line = sample?.stderr
+    ? "an estimate ± its standard error"
+    : `the exact value over all ${names.length}! orders`;
+  return (
+    <>
+      {/* It keeps its room, so that the note never wraps differently. */}
+      <span class="sw-rounded" data-shown={rounded}>
+        Figures are rounded.{" "}
+      </span>
+      {sample
+        ? `A dot is one random order, the bar their mean, the line ${line}.`
+        : "A dot is one order. Over every order, the mean is the Shapley value."}
+    </>
+  );
 }
 
 /** What just happened, with the arithmetic. */
@@ -135,7 +146,7 @@ function joining(show: Show) {
     ".",
   ];
   const difference = `${after} − ${term(before)} = `;
-  const start = arrival(show, state.step - 1);
+  const start = [isOwn(state) && "Your own order stays out of the mean. ", arrival(show, state.step - 1)];
 
   if (show.prediction) {
     const move =
@@ -195,7 +206,7 @@ function closing(show: Show) {
   const shares = listed(players.map((player) => share(show, player)));
   if (names.length === 1) return ["With one player there is one order, so ", shares, ": the Shapley value."];
   return [
-    `The means over all ${scene.orders.length} orders are the Shapley values: `,
+    `The means over ${names.length > 2 ? `all ${scene.orders.length}` : "both"} orders are the Shapley values: `,
     shares,
     `. They add up to ${upTo}${rounded}.`,
   ];

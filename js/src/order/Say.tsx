@@ -77,11 +77,7 @@ export function Say({ show, next }: { show: Show; next(): void }) {
           <button type="submit" class="sw-button sw-primary">
             {answer === undefined ? "Next" : "Check"}
           </button>
-          <button
-            type="button"
-            class="sw-button"
-            onClick={() => (answer === undefined ? next() : reveal(""))}
-          >
+          <button type="button" class="sw-button" onClick={() => reveal("")}>
             Show me
           </button>
         </form>

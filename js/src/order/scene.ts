@@ -29,8 +29,9 @@ export function pathOf(order: number[], totals: Amount[]): Path {
   return { totals, added };
 }
 
-export function totalsAlong(order: number[], payoff: Payoff): Amount[] {
-  return range(order.length + 1).map((joined) => payoff(maskOf(order.slice(0, joined))));
+/** The coalitions that an order passes through, from nobody to everybody. */
+export function masksAlong(order: number[]): number[] {
+  return range(order.length + 1).map((joined) => maskOf(order.slice(0, joined)));
 }
 
 /** The mean of what each player adds. Over every order, that is the Shapley value. */
@@ -43,7 +44,7 @@ export function sceneOf({ game, opening, sample }: OrderData, edits: Record<stri
   const payoff = given && ((mask: number) => (mask in edits ? decodeAmount(edits[mask]!) : given(mask)));
   const orders = sample?.orders ?? permutations(range(game.players.length));
   const paths = orders.map((order, turn) =>
-    pathOf(order, payoff ? totalsAlong(order, payoff) : sample!.totals![turn]!.map(decodeAmount)),
+    pathOf(order, payoff ? masksAlong(order).map(payoff) : sample!.totals![turn]!.map(decodeAmount)),
   );
   return {
     orders,

@@ -6,7 +6,7 @@ import { Notation } from "../shared/format";
 import { useAnswer } from "../shared/kernel";
 import { useTraits } from "../shared/model";
 import { playerColour, signColour } from "../shared/players";
-import { meansOf, pathOf, sceneOf, totalsAlong } from "./scene";
+import { masksAlong, meansOf, pathOf, sceneOf } from "./scene";
 import * as story from "./story";
 import type { OrderTraits } from "./traits";
 
@@ -42,7 +42,7 @@ export function useShow(about: unknown) {
   const asked = useAnswer<SentAmount[]>(
     story.isOwn(state) && !scene.payoff ? { about, order: state.order } : null,
   );
-  const totals = scene.payoff ? totalsAlong(state.order, scene.payoff) : asked.answer?.map(decodeAmount);
+  const totals = scene.payoff ? masksAlong(state.order).map(scene.payoff) : asked.answer?.map(decodeAmount);
   const path = scene.paths[state.turn] ?? (totals && pathOf(state.order, totals));
 
   const means = useMemo(

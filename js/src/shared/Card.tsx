@@ -87,8 +87,17 @@ function useFullScreenZoom(root: RefObject<HTMLElement>): number | null {
 
 /** The one sentence that says what just happened. Its height is fixed, so nothing below it jumps. */
 export function Sentence({ children }: { children: ComponentChildren }) {
+  const box = useRef<HTMLDivElement>(null);
+  // A long sentence gets smaller letters, and only scrolls if the smallest won't do.
+  useLayoutEffect(() => {
+    const element = box.current!;
+    for (const size of ["", "13px", "11px"]) {
+      element.style.fontSize = size;
+      if (element.scrollHeight <= element.clientHeight) break;
+    }
+  });
   return (
-    <div class="sw-sentence" role="status" tabIndex={0}>
+    <div class="sw-sentence" ref={box} role="status" tabIndex={0}>
       <div>{children}</div>
     </div>
   );

@@ -84,6 +84,7 @@ export function useAnswer<Answer>(question: object | null): Asked<Answer> {
   }, [kernel, redraw]);
 
   useLayoutEffect(() => {
+    if (!waiting) setSent("");
     // After a silence the question that is out may be lost, so it no longer holds newer ones back.
     if (!wanted || reply || !kernel.send || (waiting && (!silent || wanted === sent))) return;
     setSent(wanted);

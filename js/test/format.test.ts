@@ -1,0 +1,62 @@
+import fc from "fast-check";
+import Fraction from "fraction.js";
+import { expect, test } from "vitest";
+import { parseAmount } from "../src/shared/amount";
+import { addsUp, Notation, number } from "../src/shared/format";
+import { badges } from "../src/shared/players";
+
+test.each([
+  [0.0012345, "+0.001234"],
+  [-1.5e-9, "−1.5e−9"],
+  [1e9, "+1e9"],
+  [123456.7, "+123,457"],
+  [0, "0"],
+])("%d is written %s", (x, text) => {
+  expect(number(x, 4, true)).toBe(text);
+});
+
+test("a game's figures share a decimal place, and keep trailing zeros only if rounded", () => {
+  const notation = new Notation(7);
+  expect([22.4979, 28.84, 12, -0.0012].map((x) => notation.show(x))).toEqual([
+    "22.50",
+    "28.84",
+    "12",
+    "−0.001",
+  ]);
+});
+
+test("exact amounts are written as decimals or as fractions", () => {
+  const amounts = [new Fraction(23, 2), new Fraction(-1, 6), new Fraction(8)];
+  expect(amounts.map((x) => new Notation(1).show(x))).toEqual(["11.5", "−0.167", "8"]);
+  expect(amounts.map((x) => new Notation(1, true).show(x))).toEqual(["23/2", "−1/6", "8"]);
+});
+
+test("a huge integer is short in a table and whole in a sentence", () => {
+  const [notation, huge] = [new Notation(1e20), new Fraction(10n ** 20n + 1n)];
+  expect([notation.show(huge), notation.full(huge)]).toEqual(["1e20", "100,000,000,000,000,000,001"]);
+});
+
+test("at any scale, a figure reads back close to its number, with its sign, and never as zero", () => {
+  const share = fc.double({ min: -1, max: 1, noNaN: true }).filter((x) => Math.abs(x) > 1e-12);
+  const check = fc.property(fc.integer({ min: -30, max: 30 }), share, (power, part) => {
+    const scale = 10 ** power;
+    const read = +parseAmount(new Notation(scale).show(part * scale, true))!;
+    return Math.sign(read) === Math.sign(part) && Math.abs(read - part * scale) < scale / 500;
+  });
+  fc.assert(check, { seed: 0, numRuns: 1000 });
+});
+
+test("figures add up as they are written, not as they are stored", () => {
+  expect(addsUp(["0.1", "+0.2"], "0.3")).toBe(true);
+  expect(addsUp(["0.167", "0.167", "0.667"], "1")).toBe(false);
+});
+
+test("no two players get the same badge", () => {
+  expect(badges(["Ann", "Bob", "森下"])).toEqual(["A", "B", "森"]);
+  expect(badges(["Ann", "Alf"])).toEqual(["An", "Al"]);
+  const names = fc.uniqueArray(fc.string({ minLength: 1, unit: "grapheme" }), { maxLength: 6 });
+  fc.assert(
+    fc.property(names, (all) => new Set(badges(all)).size === all.length),
+    { seed: 0 },
+  );
+});

@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { along, axisOver, labelSide, latticePlaces, moved, ticksOf } from "../src/order/geometry";
+
+test.each([0, 5, -1e30])("an axis over %d alone has it in the middle", (value) => {
+  expect(along(axisOver([value]), value)).toBe(0.5);
+});
+
+test("longer labels get fewer ticks", () => {
+  const ticks = (low: number) => ticksOf({ low, high: low + 10 }, 400).map(({ label }) => label);
+  expect(ticks(0)).toEqual(["0", "2", "4", "6", "8", "10"]);
+  expect(ticks(1e8)).toEqual(["100,000,000", "100,000,005", "100,000,010"]);
+});
+
+test("a label goes inside its bar, else to the right, else to the left", () => {
+  expect(labelSide(0, 100, 300, 40, true)).toBe("inside");
+  expect(labelSide(0, 10, 300, 40, true)).toBe("right");
+  expect(labelSide(280, 290, 300, 40, true)).toBe("left");
+});
+
+test("the lattice gives each coalition its own place, above those within it", () => {
+  const places = latticePlaces(4);
+  expect(new Set(places.map(({ x, y }) => `${x} ${y}`)).size).toBe(16);
+  expect(places[0b0111]!.y).toBeLessThan(places[0b0101]!.y);
+});
+
+test("a player moved past an end stays at that end", () => {
+  expect([-1, 1, 9].map((place) => moved([0, 1, 2], 0, place).join(""))).toEqual(["012", "102", "120"]);
+});
