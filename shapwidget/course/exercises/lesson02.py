@@ -148,8 +148,8 @@ order_with_a_product = Question(
         and once after. When does that lower the mean prediction more?
     """,
     choices={
-        "Before": "Before, people have 2 staff on average, so a year is worth 20 + 5 × 2. And after?",
-        "After": "Once everyone has 5 staff, a year is worth 20 + 5 × 5, so the missing years cost more.",
+        "Before": "Before, people have 2 staff on average, so a year is worth 24. And with 5 staff?",
+        "After": "Once everyone has 5 staff, a year is worth 20 + 2 × 5, so the missing years cost more.",
         "It is the same": "That was true of the linear model. Now the worth of a year depends on the staff.",
     },
     right="b",

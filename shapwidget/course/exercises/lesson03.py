@@ -9,13 +9,15 @@ from shapwidget.text import number
 
 _BAND = Game({"D": 2, "E": 5, "F": 9, ("D", "E"): 15, ("D", "F"): 13, ("E", "F"): 18, ("D", "E", "F"): 33})
 _TAKINGS = """
-        | who plays | D | E | F | D, E | D, F | E, F | D, E, F |
-        |:--|--:|--:|--:|--:|--:|--:|--:|
+        | who plays | D | E | F | D+E | D+F | E+F | all three |
+        |:--|:-:|:-:|:-:|:-:|:-:|:-:|:-:|
         | takings | 2 | 5 | 9 | 15 | 13 | 18 | 33 |
 """
 
 
 def _c_is_not_ahead(pairs: Any) -> str | None:
+    if not isinstance(pairs, dict) or set(pairs) != {("A", "B"), ("A", "C"), ("B", "C")}:
+        return "Keep the three pairs as they stand in the cell, and give each a number."
     job = part_time_job()
     kept = {coalition: job.value(coalition) for coalition in (*job.players, job.players)}
     a, b, c = shapley(Game(kept | pairs), fractions=True)

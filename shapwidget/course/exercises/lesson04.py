@@ -104,8 +104,8 @@ weigh_by_hand = Exercise(
     question="""
         In a game of four players, P adds these amounts to the eight coalitions of Q, R and T:
 
-        | P finds | nobody | Q | R | T | Q, R | Q, T | R, T | Q, R, T |
-        |:--|--:|--:|--:|--:|--:|--:|--:|--:|
+        | P finds | nobody | Q | R | T | Q+R | Q+T | R+T | all three |
+        |:--|:-:|:-:|:-:|:-:|:-:|:-:|:-:|:-:|
         | P adds | 4 | 6 | 8 | 10 | 10 | 12 | 14 | 28 |
 
         What is P's Shapley value?

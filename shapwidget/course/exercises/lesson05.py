@@ -1,10 +1,12 @@
 """5. Why this rule?"""
 
+from fractions import Fraction
 from typing import Any
 
 from shapwidget.course import Exercise, Mistake, Question, usual_mistakes
 from shapwidget.engine import shapley
 from shapwidget.games import Game, airport, gloves, weighted_voting
+from shapwidget.games.payoffs import exact
 from shapwidget.text import braces, number
 
 _TAXI = airport({"Ann": 12, "Bo": 20, "Cy": 42})
@@ -13,10 +15,14 @@ _OWNERS = weighted_voting({"Ada": 50, "Ben": 30, "Cal": 20}, quota=51)
 
 def _no_free_ride(pay: Any) -> str | None:
     game = Game(pay)
+
+    def v(*coalition: str) -> Fraction:
+        return exact(game.value(coalition))  # so that 0.1 + 0.2 is 0.3
+
     for others in (), ("A",), ("B",), ("A", "B"):
-        if added := game.value((*others, "C")) - game.value(others):
-            return f"C is not a null player: C adds {number(added)} on joining {braces(others)}."
-    if game.value(game.players) == sum(map(game.value, game.players)):
+        if added := v(*others, "C") - v(*others):
+            return f"C is not a null player: C adds {number(float(added))} on joining {braces(others)}."
+    if v("A", "B") == v("A") + v("B"):
         return "C is a null player, but nothing is left over, so the rule rightly gives C nothing."
     return None
 
@@ -163,6 +169,19 @@ four_left_gloves = Exercise(
     ],
 )
 
+smallest_plane = Question(
+    title="The smallest plane",
+    question="The runway costs 18. How much of that does A, the smallest plane, pay?",
+    choices={
+        "Nothing, as D needs the runway anyway": "That counts only arriving after a larger plane.",
+        "2": "A adds 8 on arriving first, which happens in a quarter of the orders, and nothing otherwise.",
+        "4.5, a quarter of the cost": "Then A would pay for runway that only the larger planes use.",
+        "8, the cost of the runway that A needs": "The other three use that stretch too.",
+    },
+    right="b",
+    guess=True,
+)
+
 share_a_taxi = Exercise(
     title="Share a taxi",
     question="""
@@ -191,7 +210,7 @@ power_of_a_veto = Question(
     question="How many times an elected member's Shapley value is a permanent member's?",
     choices={
         "About 2": "Far more. Think how rarely an elected member's vote is the one that decides.",
-        "About 7": "Seven votes to one describes the rule, but power is not in proportion to votes.",
+        "About 7": "Seven points to one describes the rule, but power is not in proportion to points.",
         "About 100": "An elected member decides only as the ninth to arrive, after all five permanent ones.",
     },
     right="c",
