@@ -1,0 +1,47 @@
+"""The models that the lessons train, trained again here so that no check depends on a learner's variables."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+import shapwidget as sw
+
+
+class Study(NamedTuple):
+    X: pd.DataFrame
+    y: "pd.Series[Any]"
+    train: "pd.Index[Any]"
+    test: "pd.Index[Any]"
+    model: Any
+
+
+def forest() -> Any:
+    from sklearn.ensemble import RandomForestRegressor
+
+    return RandomForestRegressor(n_estimators=100, random_state=42)
+
+
+@cache
+def boston() -> Study:
+    return _study(*sw.datasets.boston(), forest())
+
+
+@cache
+def boston_explanation() -> "sw.Explanation":
+    return sw.Explainer(boston().model, boston().X)(boston().X)
+
+
+@cache
+def loans() -> Study:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    model = HistGradientBoostingClassifier(max_depth=3, max_iter=60, random_state=0)
+    return _study(*sw.datasets.loans(), model)
+
+
+def _study(X: pd.DataFrame, y: "pd.Series[Any]", model: Any) -> Study:
+    from sklearn.model_selection import train_test_split
+
+    train, test = train_test_split(X.index, test_size=0.2, random_state=42)
+    return Study(X, y, train, test, model.fit(X.loc[train], y[train]))

@@ -1,0 +1,197 @@
+"""Lesson 7: Boston, one prediction."""
+
+from functools import cache
+from typing import Any
+
+import pandas as pd
+
+from shapwidget.course import Exercise, Mistake, Question
+from shapwidget.course.exercises._models import boston, boston_explanation, forest
+
+
+def _tract_9_payoff(background: pd.DataFrame) -> float:
+    tract = boston().X.iloc[9]
+    return float(boston().model.predict(background.assign(LSTAT=tract.LSTAT, RM=tract.RM)).mean())
+
+
+def _errors() -> "pd.Series[Any]":
+    errors: pd.Series[Any] = boston_explanation().predictions - boston().y
+    return errors[boston().test]
+
+
+def _with_largest_share(tract: Any) -> dict[str, Any]:
+    return {"tract": int(tract), "feature": boston_explanation().values.loc[tract].abs().idxmax()}
+
+
+@cache
+def _lstat_scores() -> tuple[float, float]:
+    """R² on the held-out tracts, and on the training ones."""
+    X, _, train, test, _ = boston()
+    others = X.drop(columns=["B", "LSTAT"])
+    model = forest().fit(others.loc[train], X.LSTAT[train])
+    return model.score(others.loc[test], X.LSTAT[test]), model.score(others.loc[train], X.LSTAT[train])
+
+
+rooms_first_guess = Question(
+    title="more rooms than average",
+    question="""
+        Homes in tract 0 have 6.575 rooms, and the mean over all tracts is 6.28. What will RM add
+        across the six orders?
+    """,
+    choices={
+        "The same amount in each.": "That takes a model with no interactions. A forest is full of them.",
+        "Different amounts, all positive.": "It sounds safe. Watch what happens when RM goes first.",
+        "Something positive in some, and negative in others.": "Find the orders in which it is negative.",
+    },
+    right="c",
+    guess=True,
+)
+
+tract_payoff = Exercise(
+    title="one payoff, straight from the forest",
+    question="""
+        The widget has no secrets. For another tract, `X.iloc[9]`, compute
+        $v(\\{\\text{LSTAT}, \\text{RM}\\})$ with only `X` and `forest.predict`.
+    """,
+    starter="""
+        tract_9 = X.iloc[9]
+        payoff_9 = ...
+    """,
+    worked="""
+        tract_9 = X.iloc[9]
+        payoff_9 = forest.predict(X.assign(LSTAT=tract_9.LSTAT, RM=tract_9.RM)).mean()
+    """,
+    why="""
+        Set two columns in all 506 rows, predict, and average.
+        `explainer.game(tract_9).value({"LSTAT", "RM"})` gives the same number.
+    """,
+    hints=[
+        "`X.assign(LSTAT=tract_9.LSTAT)` is a copy of `X` with one column fixed. You need two.",
+        "Pass those hybrid rows to `forest.predict`, and take the `.mean()`.",
+    ],
+    answer=lambda: _tract_9_payoff(boston().X),
+    mistakes=[
+        Mistake(
+            lambda: _tract_9_payoff(boston().X.iloc[[9]]),
+            "That is the prediction, with all 13 features fixed. Fix only two, in every row of `X`.",
+        ),
+        Mistake(
+            lambda: _tract_9_payoff(boston().X.mean().to_frame().T),
+            "You put in the means of the absent features. Predict for all 506 hybrid rows, then average.",
+        ),
+        Mistake(
+            lambda: _tract_9_payoff(boston().X) - boston_explanation().base_value,
+            "That is what the two add to the base value. The payoff is the mean prediction itself.",
+        ),
+    ],
+)
+
+true_value_guess = Question(
+    title="was the forest right?",
+    question="""
+        The shares are exact, and they add up to 28.84. What does that tell you about the real median
+        value in tract 0?
+    """,
+    choices={
+        "It is 28.84, give or take rounding.": "The shares add up to the prediction, be it right or wrong.",
+        "Nothing that the prediction didn't.": "The real value appears nowhere in the game.",
+        "It must be close, as the reasons make sense.": "Reasons can make sense for a bad prediction too.",
+    },
+    right="b",
+    guess=True,
+)
+
+worst_miss = Exercise(
+    title="the worst miss",
+    question="""
+        Among the held-out tracts, find the one whose prediction is furthest from its real value, in
+        either direction. Which feature has the largest share there? Draw its waterfall too.
+    """,
+    starter="""
+        errors = forest.predict(X_test) - y_test
+        miss = {"tract": ..., "feature": ...}
+    """,
+    worked="""
+        errors = forest.predict(X_test) - y_test
+        worst = errors.abs().idxmax()
+        sw.plots.waterfall(explainer(X.loc[worst]))
+        miss = {"tract": worst, "feature": explainer(X.loc[worst]).values.abs().idxmax()}
+    """,
+    why="""
+        Tract 375 is predicted at 29.2 and is worth 15.0. DIS gets +5.86: the tract is very near the centres
+        of employment, like a few training tracts that are worth 50. The shares couldn't tell us that the
+        prediction was wrong, but now that we know, they tell us where to look.
+    """,
+    hints=[
+        "`errors.abs().idxmax()` is the number of the tract with the largest error.",
+        'Draw `sw.plots.waterfall(explainer(X.loc[number]))`, and give the top name in quotes, like `"AGE"`.',
+    ],
+    answer=lambda: _with_largest_share(_errors().abs().idxmax()),
+    mistakes=[
+        Mistake(
+            lambda: _with_largest_share(_errors().idxmin()),
+            "That is the worst of the predictions that are too low. One that is too high misses by more.",
+        )
+    ],
+)
+
+dropped_columns_guess = Question(
+    title="take them out",
+    question="""
+        We train the forest again without B and LSTAT. How much of that gap in its predictions is left?
+    """,
+    choices={
+        "Most of it.": "The other columns describe the same places, and the target hasn't changed.",
+        "Only a little.": "The other eleven columns have a lot in common with these two.",
+        "None: it can't use what it can't see.": "It can't see the two columns. It still sees the places.",
+    },
+    right="a",
+    guess=True,
+)
+
+lstat_by_proxy = Exercise(
+    title="is LSTAT really gone?",
+    question="""
+        Train a third forest, with the same settings, to predict *LSTAT itself* from the 11 columns in
+        `kept`. What is its `.score` on the held-out tracts? That is $R^2$: 1 for perfect predictions, and 0
+        for doing no better than the mean.
+    """,
+    starter="""
+        detective = RandomForestRegressor(n_estimators=100, random_state=42)
+        lstat_score = ...
+    """,
+    worked="""
+        detective = RandomForestRegressor(n_estimators=100, random_state=42)
+        detective.fit(X_train[kept], X_train.LSTAT)
+        lstat_score = detective.score(X_test[kept], X_test.LSTAT)
+    """,
+    why="About 0.75. Three quarters of the variance of LSTAT can be rebuilt from the columns that we kept.",
+    hints=[
+        "Fit it on `X_train[kept]`, with `X_train.LSTAT` as the target in place of `y_train`.",
+        "`detective.score(features, target)` takes the same two things, from `X_test`.",
+    ],
+    answer=lambda: _lstat_scores()[0],
+    tolerance=0.02,
+    mistakes=[
+        Mistake(
+            lambda: _lstat_scores()[1],
+            "You scored it on its training tracts, which a forest nearly memorises. Use `X_test`.",
+        )
+    ],
+    praise="Most of LSTAT is still there for a model to find.",
+)
+
+fairness_claim = Question(
+    title="a clean report",
+    question="""
+        A lender tells you: "Race is not a column in our model, so it has no share in any decision. The
+        model can't be treating people differently by race." What do you say?
+    """,
+    choices={
+        "True, if the shares are exact.": "Ours were exact, and the gap was still there under other names.",
+        "Compare the model's decisions and errors between the groups.": """Shares say which columns a model
+            reads. To see how it treats a group, you have to look at the group.""",
+        "True, if every other share is small.": "Many small shares that lean the same way make a large gap.",
+    },
+    right="b",
+)

@@ -1,0 +1,243 @@
+"""Lesson 9: what SHAP doesn't say."""
+
+from typing import Any
+
+import pandas as pd
+
+import shapwidget as sw
+from shapwidget.course import Exercise, Mistake, Question
+from shapwidget.course.exercises._models import boston
+from shapwidget.text import number
+
+_DAYS = pd.DataFrame({"rain": [1, 1, 0, 0, 0], "cloud": [1, 1, 1, 1, 0]})
+_ALARM = sw.Game.from_function(list("abcd"), lambda S: 24 * (len(S) == 4))
+
+
+def _judge_background(tracts: Any) -> str | None:
+    X = boston().X
+    if not isinstance(tracts, list) or not all(type(tract) is int and tract in X.index for tract in tracts):
+        return "Give a list of tract numbers, such as `X.index[X.AGE > 90]`."
+    if len(set(tracts)) < 50:
+        return f"Choose at least 50 different tracts. You have {len(set(tracts))}."
+    share = sw.Explainer(boston().model, X.loc[tracts])(X.iloc[1]).values["RM"]
+    return None if share > 1 else f"Against those, RM gets {number(share, 3, signed=True)}. It must pass +1."
+
+
+def _umbrella_game(conditional: bool) -> sw.Game:
+    explainer = sw.Explainer(lambda days: 100 * days.rain, _DAYS)
+    return explainer.game({"rain": 1, "cloud": 1}, conditional=conditional)
+
+
+def _umbrellas_in_order(first: str, second: str) -> dict[str, Any]:
+    v = _umbrella_game(conditional=True).value
+    return {first: v(first) - v(()), second: v({first, second}) - v(first)}
+
+
+def _sales(rows: pd.DataFrame) -> Any:
+    return 100 - (rows.degrees - 25) ** 2
+
+
+def _share_and_change(background: list[int]) -> dict[str, float]:
+    explainer = sw.Explainer(_sales, pd.DataFrame({"degrees": background}))
+    today, warmer = explainer.predict({"degrees": [28, 29]})
+    return {"share": explainer({"degrees": 28}).values["degrees"], "one degree warmer": warmer - today}
+
+
+background_guess = Question(
+    title="compared with what?",
+    question="""
+        Against all 506 tracts, tract 0 gets +4.86 for LSTAT and +0.94 for RM. Now we compare it only with
+        tracts like it, where LSTAT is below 5. The forest and the tract stay the same. What changes?
+    """,
+    choices={
+        "Only the base value.": "The shares add up to the prediction less the base value, so they move too.",
+        "The sizes of the shares, but not their signs.": "Tract 0 has many rooms for Boston. And for these?",
+        "The base value, the sizes and even the signs.": "Only the prediction stays put.",
+    },
+    right="c",
+    guess=True,
+)
+
+flip_the_sign = Exercise(
+    title="turn a share around",
+    question="""
+        Against all the tracts, RM *lowers* the prediction for `X.iloc[1]` by 1.31. Choose a background of
+        at least 50 tracts against which RM *raises* it by more than 1. Give their numbers, as in
+        `X.index[X.AGE > 90]`.
+    """,
+    starter="chosen = ...",
+    worked="chosen = X.index[X.RM < 6]",
+    why="""
+        Next to tracts with small homes, 6.421 rooms is a lot. Many backgrounds will do, and that is the
+        point: whoever picks the background has a say in the explanation.
+    """,
+    hints=[
+        "Tract 1 has 6.421 rooms. Next to which tracts would that look good?",
+        "Select tracts by `X.RM`, and keep those with clearly fewer rooms.",
+    ],
+    judge=_judge_background,
+)
+
+twin_guess = Question(
+    title="two columns, one fact",
+    question="RM and AREA say almost exactly the same about a tract. What shares will the lasso give them?",
+    choices={
+        "Equal ones, by the symmetry axiom.": """Symmetry is for players who add the same to every coalition.
+            Being alike in the data isn't enough: the model has to treat them alike.""",
+        "It could be everything to one, and 0 to the other.": "It depends on which of them the model reads.",
+        "Both get 0, as each can stand in for the other.": "The model has to read at least one of them.",
+    },
+    right="b",
+    guess=True,
+)
+
+conditional_guess = Question(
+    title="a feature that is never read",
+    question="The model never reads `copy`. What share will `copy` get in the conditional game?",
+    choices={
+        "As much as `coin`.": "Keeping the rows where `copy` is 1 also keeps the rows where `coin` is 1.",
+        "0, as before.": "Which rows are left when we keep those where `copy` is 1? What is `coin` in them?",
+        "All of it.": "Selecting on `coin` picks just the same rows, so neither can get more than the other.",
+    },
+    right="a",
+    guess=True,
+)
+
+umbrella_shares = Exercise(
+    title="a conditional game by hand",
+    question="""
+        A shop predicts umbrella sales as $f = 100 \\cdot \\text{rain}$, and ignores its `cloud` column. The
+        background is five days: two with rain and cloud, two with cloud only, and one with neither. Today
+        has both. Find the two shares in the **conditional** game.
+    """,
+    starter='umbrellas = {"rain": ..., "cloud": ...}',
+    worked='umbrellas = {"rain": ((100 - 40) + (100 - 50)) / 2, "cloud": ((50 - 40) + (100 - 100)) / 2}',
+    why="""
+        The base value is 40. The cloudy days average 50, and the rainy days 100. So `rain` gets 55, and
+        `cloud` gets 5 for making rain more likely. In the marginal game they get 60 and 0.
+    """,
+    hints=[
+        "$v(\\{\\text{cloud}\\})$ is the mean prediction over the four days that really were cloudy.",
+        "The payoffs are 40 for nobody, 50 for cloud, and 100 for rain or for both. Play the two orders.",
+    ],
+    answer=lambda: sw.shapley(_umbrella_game(conditional=True)),
+    mistakes=[
+        Mistake(
+            lambda: sw.shapley(_umbrella_game(conditional=False)),
+            "That is the marginal game, or rain going first. For cloud alone, average only the cloudy days.",
+        ),
+        Mistake(
+            lambda: _umbrellas_in_order("cloud", "rain"), "That is cloud going first. Average both orders."
+        ),
+        Mistake(
+            lambda: {"rain": 30, "cloud": 30}, "Only perfect twins split evenly. Some cloudy days are dry."
+        ),
+    ],
+)
+
+group_guess = Question(
+    title="two keys on one ring",
+    question="Now `a` and `b` join together, as one player. What does that player get?",
+    choices={
+        "8, the sum of their shares.": "There are only two players now, and the prize needs both.",
+        "4, the same as before.": "Then the two shares would come to only 8, or be unequal for no reason.",
+        "6.": "There are two players, and whichever comes second opens the safe.",
+    },
+    right="c",
+    guess=True,
+)
+
+group_or_sum = Exercise(
+    title="three against one",
+    question="""
+        An alarm model predicts $24 \\cdot a \\cdot b \\cdot c \\cdot d$. The background is one row of
+        zeros, and the row explained is all ones. What is the sum of the shares of $a$, $b$ and $c$? And
+        what do the three get as one group?
+    """,
+    starter='alarm = {"summed": ..., "grouped": ...}',
+    worked='alarm = {"summed": 3 * 24 / 4, "grouped": 24 / 2}',
+    why="Whoever comes last adds all 24. One of the three is last in 3 orders of 4, but the group in 1 of 2.",
+    hints=[
+        "Every payoff is 0 until all four are fixed. So only the last player to join adds anything.",
+        "How often is each player last when there are four? And when there are two?",
+    ],
+    answer=lambda: {
+        "summed": sw.shapley(_ALARM).drop("d").sum(),
+        "grouped": sw.shapley(_ALARM.merge({"abc": ["a", "b", "c"]}))["abc"],
+    },
+    mistakes=[
+        Mistake(
+            lambda: {"summed": 18, "grouped": 18}, "You summed both times. The group's game has two players."
+        ),
+        Mistake(lambda: {"summed": 6, "grouped": 12}, "6 is the share of one feature. Add up all three."),
+    ],
+)
+
+slope_guess = Question(
+    title="one room more",
+    question="""
+        In tract 1, RM has the share −1.31. What happens to the prediction if we give the homes there one
+        more room?
+    """,
+    choices={
+        "It falls by about 1.31.": "A share is not an amount for each room. It compares with the background.",
+        "It rises by about 1.31.": "The size of a share says nothing about the size of the next step.",
+        "The share doesn't tell us.": "We have to ask the model.",
+    },
+    right="c",
+    guess=True,
+)
+
+share_and_slope = Exercise(
+    title="up and down at once",
+    question="""
+        A café predicts its terrace's customers as $f = 100 - (\\text{degrees} - 25)^2$. The background is
+        three days, of 16, 19 and 25 degrees. Today has 28. What share does the temperature get? And by how
+        much does the prediction change if today is one degree warmer?
+    """,
+    starter='terrace = {"share": ..., "one degree warmer": ...}',
+    worked='terrace = {"share": 91 - (19 + 64 + 100) / 3, "one degree warmer": 84 - 91}',
+    why="The share is +30, since today beats the background's days. The change is −7: it is already too hot.",
+    hints=[
+        "With one feature there is one order: the share is today's prediction less the base value.",
+        "The three days give 19, 64 and 100. For the change, take $f(29) - f(28)$.",
+    ],
+    answer=lambda: _share_and_change([16, 19, 25]),
+    mistakes=[
+        Mistake(
+            lambda: _share_and_change([20]), "You predicted for the mean day. Average the three predictions."
+        ),
+        Mistake(
+            lambda: {"share": 30, "one degree warmer": 7}, "Mind the sign: is 29 degrees better, or worse?"
+        ),
+    ],
+)
+
+ban_guess = Question(
+    title="ban ice cream",
+    question="The mayor sees this waterfall, and closes every ice-cream stall. What happens to sunburn?",
+    choices={
+        "The model predicts far less, and there is just as much.": "Ice cream never burnt anyone.",
+        "The model predicts far less, and there is far less.": "Look at the line that makes `burns`.",
+        "The model predicts just as much, and it is right.": "Ice cream is all that the model has to go on.",
+    },
+    right="a",
+    guess=True,
+)
+
+careful_sentence = Question(
+    title="say it carefully",
+    question="""
+        A model predicts days in hospital. Against last year's patients, `age = 80` gets the share +2 for
+        one patient. Which sentence follows?
+    """,
+    choices={
+        "Being 80 will keep this patient in for two more days.": "That is a cause. The model may use age "
+        "as a stand-in for an illness that it can't see.",
+        "At 81, the prediction would be higher still.": "That is a slope. The model may fall after 80.",
+        "A model trained without age would predict two days less.": "A new model would use other columns.",
+        "Of this prediction's gap from last year's average, two days go to age.": """It names the model's
+            prediction and the background, and claims no more.""",
+    },
+    right="d",
+)
