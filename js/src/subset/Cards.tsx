@@ -2,9 +2,9 @@
 import { range } from "d3-array";
 import { listed } from "../shared/format";
 import { maskOf, permutations } from "../shared/game";
-import { badges, Chip, Ink } from "../shared/players";
+import { Chip, Ink } from "../shared/players";
 import { useFlights } from "./flight";
-import type { Scene } from "./scene";
+import { type Scene, withCommas } from "./scene";
 
 interface CardsProps {
   scene: Scene;
@@ -48,10 +48,10 @@ export function Cards({ scene, step, speed, seek }: CardsProps) {
                   <Order key={`${order}`} scene={scene} order={order} here={index < step} />
                 ))}
             </span>
-            <Fact label="weight" working={`${size}!·${n - size - 1}! / ${n}! =`} result={`${count}/${all}`} />
+            <Fact label="weight" working={`${size}!·${n - size - 1}!/${n}! =`} result={`${count}/${all}`} />
             <Fact
               label="adds"
-              working={scene.difference(subset!)}
+              working={n > 3 ? "adds" : scene.difference(subset!)}
               result={scene.show(added)}
               colour={scene.colour(added)}
             />
@@ -88,10 +88,9 @@ function Fact(props: { label: string; working: string; result: string; colour?: 
   );
 }
 
-function heading({ players, player, features, n }: Scene, members: number[]) {
-  // Names that a card has no room for give way to what is on their chips.
-  const names = players.join("").length > (n > 3 ? 12 : 18) ? badges(players) : players;
+function heading({ namesWithin, player, features, n }: Scene, members: number[]) {
+  const names = namesWithin(n > 3 ? 80 : 140);
   const [name, ...found] = [player, ...members].map((member) => <bdi key={member}>{names[member]}</bdi>);
-  if (!found.length) return [name, features ? " is fixed first" : " arrives first"];
-  return [name, features ? " after " : " finds ", listed(found)];
+  if (!found.length) return [name, features ? " first" : " arrives first"];
+  return [name, features ? " after " : " finds ", n > 3 ? withCommas(found) : listed(found)];
 }

@@ -57,21 +57,31 @@ export function Formula({ scene, step, current }: { scene: Scene; step: number; 
         current: index === current,
         weight: bySize ? undefined : weight,
       }));
-  const equals = <mo>{sample ? "≈" : "="}</mo>;
+  const equals = scene.estimated ? "≈" : "=";
+  const name = clip(scene.players[scene.player]!, 14);
+  // About how many characters wide the formula is, for type that fits it on one line if it can.
+  const figures = terms.map(({ added }) => scene.operand(added).length);
+  const widest = Math.max(7, ...figures) + 2; // folded sums change as it plays, so their room is fixed
+  const length =
+    (sample ? 3 * widest : figures.reduce((a, b) => a + b)) +
+    blanks.length * (bySize ? 3 : 6.5) +
+    (name + scene.show(total)).length +
+    12;
   return (
-    <div class="sw-formula" data-long={blanks.length > 4} data-folded={!!sample}>
+    <div class="sw-formula" data-folded={!!sample} style={{ "--length": length, "--widest": widest }}>
       <math displaystyle>
-        <Phi of={clip(scene.players[scene.player]!, 14)} />
-        {equals}
-        {bySize && [<Over key="weight" top={1} bottom={n} />, <mtext key="open">&nbsp;· (</mtext>]}
+        <Phi of={name} />
+        <mo>{equals}</mo>
+        {bySize && (
+          <>
+            <Over top={1} bottom={n} />
+            <mo>·</mo>
+            <mn>(</mn>
+          </>
+        )}
       </math>
       {blanks.map(({ added, waiting, current, weight, caption }, index) => (
         <span key={index}>
-          {index > 0 && (
-            <math>
-              <mo>+</mo>
-            </math>
-          )}
           <span
             class="sw-term"
             data-waiting={waiting}
@@ -80,23 +90,28 @@ export function Formula({ scene, step, current }: { scene: Scene; step: number; 
             style={{ "--colour": scene.colour(added) }}
           >
             <math class="sw-working" displaystyle>
-              {weight && [<Over key="weight" top={weight[0]} bottom={weight[1]} />, <mo key="times">·</mo>]}
+              {weight && (
+                <>
+                  <Over top={weight[0]} bottom={weight[1]} />
+                  <mo>·</mo>
+                </>
+              )}
               <mn>{scene.operand(added)}</mn>
             </math>
           </span>
+          <math>
+            {bySize && index === blanks.length - 1 && <mn>)</mn>}
+            <mo>{index < blanks.length - 1 ? "+" : equals}</mo>
+          </math>
+          {index === blanks.length - 1 && (
+            <span class="sw-term sw-total" data-waiting={step < terms.length}>
+              <math class="sw-working">
+                <mn>{scene.show(total)}</mn>
+              </math>
+            </span>
+          )}
         </span>
       ))}
-      <span>
-        <math>
-          {bySize && <mtext>)</mtext>}
-          {equals}
-        </math>
-        <span class="sw-term sw-total" data-waiting={step < terms.length}>
-          <math class="sw-working">
-            <mn>{scene.show(total)}</mn>
-          </math>
-        </span>
-      </span>
     </div>
   );
 }

@@ -1,5 +1,7 @@
 /** Five players or more: the orders fall into n equal piles, one for each size of subset. */
+import { range } from "d3-array";
 import { useMemo } from "preact/hooks";
+import { percent } from "../order/geometry";
 import { factorial } from "../shared/game";
 import { useWidth } from "../shared/measure";
 import { dotSizes, PILE_HEIGHT, PILE_TOP, placeDots } from "./dots";
@@ -16,38 +18,38 @@ interface SizesProps {
 export function Sizes({ scene, step, current, open }: SizesProps) {
   const { n, player, terms, sample } = scene;
   const [ref, width] = useWidth();
-  const { dots, radius } = useMemo(() => placeDots(dotSizes(n, player), n, width), [n, player, width]);
+  // Drawn once: a step only changes the attributes of a pile, and CSS moves its dots.
+  const { pool, piles } = useMemo(() => {
+    const { dots, radius } = placeDots(dotSizes(n, player), n, width);
+    const circles = dots.map(({ from: [x, y], by }, dot) => (
+      <circle key={dot} cx={x} cy={y} r={radius} style={{ "--by": `${by[0]}px ${by[1]}px` }} />
+    ));
+    return {
+      pool: dots.map(({ from: [x, y] }, dot) => <circle key={dot} cx={x} cy={y} r={radius} />),
+      piles: range(n).map((size) => circles.filter((_, dot) => dots[dot]!.size === size)),
+    };
+  }, [n, player, width]);
   const isWaiting = (size: number) => size >= step && size !== current;
 
   const means = terms.map(({ added }) => +added);
   const [low, high] = [Math.min(0, ...means), Math.max(0, ...means)];
-  const percent = (x: number) => `${100 * (x / (high - low || 1))}%`;
+  const height = (x: number) => percent(x / (high - low || 1));
   const column = width / n;
   const labelEvery = [1, 2, 5, 10, 20].find((every) => every * column >= 19);
   const valuesFit = terms.every(({ added }) => scene.show(added).length * 6.6 < column);
-  const perDot = factorial(n) / dots.length;
-  const dotMeaning = sample
-    ? `1/${dots.length} of them`
-    : perDot > 1
-      ? `${whole(perDot)} of them`
-      : "one of them";
+  const perDot = factorial(n) / pool.length;
   return (
-    <div class="sw-sizes" ref={ref} style={{ "--zero": percent(-low) }}>
+    <div class="sw-sizes" ref={ref} style={{ "--zero": height(-low) }}>
       <div class="sw-heading">
-        All {n}! orders. A dot is {dotMeaning}.
+        All {n}! orders. A dot is {sample ? `1/${pool.length}` : whole(perDot)} of them.
       </div>
       <svg height={PILE_TOP + PILE_HEIGHT} aria-hidden="true">
-        {dots.map(({ size, inPool: [x, y] }) => !isWaiting(size) && <circle cx={x} cy={y} r={radius} />)}
-        <g>
-          {dots.map(({ size, inPool, inPile }, dot) => (
-            <circle
-              key={dot}
-              r={radius}
-              class={size === current ? "sw-lit" : undefined}
-              style={{ translate: `${(isWaiting(size) ? inPool : inPile).join("px ")}px` }}
-            />
-          ))}
-        </g>
+        {pool}
+        {piles.map((pile, size) => (
+          <g key={size} data-waiting={isWaiting(size)} aria-current={size === current}>
+            {pile}
+          </g>
+        ))}
       </svg>
       <div class="sw-size-columns">
         {terms.map(({ added }, size) => (
@@ -55,7 +57,7 @@ export function Sizes({ scene, step, current, open }: SizesProps) {
             key={size}
             type="button"
             tabIndex={-1} // the keyboard opens a size from the list beside the chart
-            aria-label={`Open size ${size}`}
+            title={`Open size ${size}`}
             aria-current={size === current}
             data-waiting={isWaiting(size)}
             onClick={() => open(size)}
@@ -64,14 +66,14 @@ export function Sizes({ scene, step, current, open }: SizesProps) {
             <span class="sw-mean" style={{ color: scene.colour(added) }}>
               <i
                 style={{
-                  bottom: percent(Math.min(0, isWaiting(size) ? 0 : +added) - low),
-                  height: percent(isWaiting(size) ? 0 : Math.abs(+added)),
+                  bottom: height(Math.min(0, isWaiting(size) ? 0 : +added) - low),
+                  height: height(isWaiting(size) ? 0 : Math.abs(+added)),
                 }}
               />
-              {(valuesFit || size === current) && (
+              {((valuesFit && !sample) || size === current) && (
                 <b
                   class="sw-working"
-                  style={{ bottom: percent(Math.max(0, +added) - low), "--along": size / (n - 1) }}
+                  style={{ bottom: height(Math.max(0, +added) - low), "--along": size / (n - 1) }}
                 >
                   {scene.show(added)}
                 </b>
@@ -82,7 +84,7 @@ export function Sizes({ scene, step, current, open }: SizesProps) {
         ))}
       </div>
       <div class="sw-heading">
-        Subset size. A bar is the {sample && "estimated "}mean that is added there.
+        Subset size, and the {scene.estimated && "estimated "}mean of what is added
       </div>
     </div>
   );

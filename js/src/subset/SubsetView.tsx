@@ -1,6 +1,7 @@
 import "./subset.css";
 import "./cards.css";
 import "./sizes.css";
+import { range } from "d3-array";
 import { useMemo } from "preact/hooks";
 import { Card, Sentence } from "../shared/Card";
 import { Toggle } from "../shared/Controls";
@@ -20,7 +21,7 @@ import type { SubsetTraits } from "./traits";
 export function SubsetView() {
   const [traits, update] = useTraits<SubsetTraits>();
   const { _data: data, step, size, fractions, speed } = traits;
-  const { game, bySize, features } = data;
+  const { game, bySize } = data;
   const player = game.players.indexOf(traits.player);
   const terms = useMemo(() => termsOf(data, player), [data, player]);
   const scene = useMemo(() => sceneOf(data, player, terms, fractions), [terms, fractions]);
@@ -51,7 +52,7 @@ export function SubsetView() {
       }
       note={note}
     >
-      <div class="sw-subset-view" data-features={features} style={{ "--own": playerColour(player, scene.n) }}>
+      <div class="sw-subset-view" style={paletteOf(scene)}>
         <div class="sw-choice">
           <Picker scene={scene} choose={(name) => update({ player: name })} />
           <GeneralFormula />
@@ -110,25 +111,28 @@ function Picker({ scene, choose }: { scene: Scene; choose(name: string): void })
   );
 }
 
+/** Among features colour means only "raises" or "lowers", so the chosen one is ink and the others grey. */
+function paletteOf({ features, player, n }: Scene) {
+  if (!features) return { "--own": playerColour(player, n) };
+  const variable = (feature: number) => playerColour(feature, n).slice("var(".length, -1);
+  const greys = Object.fromEntries(range(n).map((feature) => [variable(feature), "var(--sw-muted)"]));
+  return { ...greys, [variable(player)]: "var(--sw-ink)", "--own": "var(--sw-ink)" };
+}
+
 /** What the figures measure, and how far they can be trusted. */
-function noteOn({ label, features, terms, total, sample, exactValues, player, show, isRounded }: Scene) {
-  const payoffs = new Map(
-    terms
-      .flatMap(({ subsets }) => subsets.flatMap(({ before, after }) => [before, after]))
-      .map((x) => [+x, x]),
-  );
-  const figures = [total, ...terms.map(({ added }) => added), ...payoffs.values()];
+function noteOn({ label, features, terms, total, sample, estimated, player, show, isRounded }: Scene) {
+  const error = estimated && standardError(terms);
   return (
     <>
-      {label && (features ? `v(S) is the mean ${label}. ` : `Payoffs in ${label}. `)}
-      {sample && (
+      {estimated && (
         <b>
-          Estimate from {sample.circles.length} random subsets of each size, standard error{" "}
-          {number(standardError(terms), 2)}.{" "}
-          {exactValues && `The exact value is ${show(exactValues[player]!)}. `}
+          Estimate from {sample!.circles.length} draws a size,{" "}
+          {error ? `standard error ${number(error, 2)}` : "which all agreed"}.{" "}
+          {sample!.values && `The exact value is ${show(sample!.values[player]!)}. `}
         </b>
       )}
-      {figures.some(isRounded) && "Figures are rounded."}
+      {label && (features ? `v(S) is the mean ${label}. ` : `Payoffs in ${label}. `)}
+      {[total, ...terms.map(({ added }) => added)].some(isRounded) && "Figures are rounded."}
     </>
   );
 }

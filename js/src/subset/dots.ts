@@ -2,7 +2,7 @@
 import { range } from "d3-array";
 import { permutations } from "../shared/game";
 
-export const POOL_HEIGHT = 40;
+const POOL_HEIGHT = 40;
 export const PILE_TOP = 48;
 export const PILE_HEIGHT = 48;
 
@@ -33,15 +33,16 @@ function block(count: number, width: number, height: number) {
   return { pitch, at };
 }
 
+/** Each dot's place in the pool, and how far it travels to its pile. */
 export function placeDots(sizes: number[], n: number, width: number) {
   const column = width / n;
   const pool = block(sizes.length, width, POOL_HEIGHT);
   const pile = block(sizes.length / n, column * 0.8, PILE_HEIGHT);
   const piled = range(n).fill(0);
-  const dots = sizes.map((size, dot) => ({
-    size,
-    inPool: pool.at(dot, 0, 0),
-    inPile: pile.at(piled[size]!++, (size + 0.1) * column, PILE_TOP),
-  }));
+  const dots = sizes.map((size, dot) => {
+    const from = pool.at(dot, 0, 0);
+    const [x, y] = pile.at(piled[size]!++, (size + 0.1) * column, PILE_TOP);
+    return { size, from, by: [x - from[0], y - from[1]] as Point };
+  });
   return { dots, radius: 0.4 * Math.min(pool.pitch, pile.pitch) };
 }

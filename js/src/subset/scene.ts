@@ -1,7 +1,9 @@
 /** What every part of the view needs to know, and how it writes a number. */
+
+import { textWidth } from "../order/geometry";
 import { type Amount, parseAmount, subtract } from "../shared/amount";
-import { clip, Notation } from "../shared/format";
-import { playerColour, signColour } from "../shared/players";
+import { addsUp, clip, Notation } from "../shared/format";
+import { badges, playerColour, signColour } from "../shared/players";
 import { type Subset, type Term, weightedSum } from "./terms";
 import type { SubsetData } from "./traits";
 
@@ -18,6 +20,9 @@ export function sceneOf(data: SubsetData, player: number, terms: Term[], fractio
     ...data,
     players,
     n: players.length,
+    estimated: data.sample?.means === null,
+    /** The names, if together they fit so many pixels, and else what is on their chips. */
+    namesWithin: (room: number) => (textWidth(players.join("")) > room ? badges(players) : players),
     names: players.map((name) => clip(name, 24)),
     player,
     terms,
@@ -25,7 +30,11 @@ export function sceneOf(data: SubsetData, player: number, terms: Term[], fractio
     show,
     /** For after a sign, where a negative number needs brackets. */
     operand,
-    difference: ({ after, before }: Subset) => `${show(after)} − ${operand(before)} =`,
+    /** Up to the equals sign, which is ≈ if the figures as they are written don't add up. */
+    difference({ after, before, added }: Subset) {
+      const sign = addsUp([show(before), show(added)], show(after)) ? "=" : "≈";
+      return `${show(after)} − ${operand(before)} ${sign}`;
+    },
     colour: (x: Amount) => (data.features ? signColour(+x) : playerColour(player, players.length)),
     isRounded(x: Amount) {
       const error = Math.abs(+subtract(x, parseAmount(show(x))!));
@@ -34,7 +43,11 @@ export function sceneOf(data: SubsetData, player: number, terms: Term[], fractio
   };
 }
 
-/** A count, with all its digits. */
+/** A count with all its digits, grouped from 10,000 up as other numbers are. */
 export function whole(count: number): string {
-  return count.toLocaleString("en");
+  return count < 10_000 ? String(count) : count.toLocaleString("en");
+}
+
+export function withCommas<Item>(items: Item[]): (Item | string)[] {
+  return items.flatMap((item, i) => (i ? [", ", item] : [item]));
 }

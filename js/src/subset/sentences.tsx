@@ -6,17 +6,14 @@ import { type Scene, whole } from "./scene";
 import type { Term } from "./terms";
 
 function Who({ scene, player = scene.player }: { scene: Scene; player?: number }) {
-  return <Name names={scene.names} player={player} />;
+  return <Name names={scene.bySize ? scene.names : scene.namesWithin(260)} player={player} />;
 }
 
-export function subtitle({ n, names, player, bySize, sample, features, terms }: Scene) {
-  const orders = sample ? `${n}! orders` : n > 1 ? `${whole(factorial(n))} orders` : "1 order";
-  return (
-    <>
-      {orders}, {n > 2 ? "but only" : "and"} {bySize ? `${n} sizes of subset` : count(terms.length, "subset")}{" "}
-      that <bdi>{names[player]}</bdi> can find {features ? "already fixed" : "on arrival"}.
-    </>
-  );
+export function subtitle({ n, bySize, features, terms }: Scene): string {
+  const orders = n > 8 ? `${n}! orders` : count(factorial(n), "order");
+  const groups = bySize ? `${n} sizes of subset` : count(terms.length, "subset");
+  const finder = features ? "a feature can find fixed" : "a player can find on arrival";
+  return `${orders}, ${n > 2 ? "but only" : "and"} ${groups} that ${finder}.`;
 }
 
 export function Opening({ scene }: { scene: Scene }) {
@@ -56,17 +53,22 @@ export function AboutSubset({ scene, term }: { scene: Scene; term: Term }) {
 }
 
 export function AboutSize({ scene, term: { size, subsets, added } }: { scene: Scene; term: Term }) {
-  const { n, features, sample } = scene;
-  const who = <Who scene={scene} />;
+  const { n, features, sample, estimated } = scene;
   const many = subsets.length;
-  const counted = `${count(many, "subset")} × 1/${whole(n * many)} = `;
+  const place = size ? `after ${count(size, "other")}` : "first";
+  const often =
+    n > 8
+      ? "as often as in any other place"
+      : `in ${whole(factorial(n - 1))} of the ${whole(factorial(n))} orders`;
   return (
     <>
-      {who} {features ? "is fixed" : "arrives"} {size ? `after ${count(size, "other")}` : "first"} in one
-      order out of {n}, so size {size} weighs {!sample && counted}
-      <b>1/{n}</b>, and there {who} adds {sample && "about "}
-      <Ink colour={scene.colour(added)}>{scene.show(added)}</Ink>
-      {many > 1 && " on average"}.
+      <Who scene={scene} /> {features ? "is fixed" : "arrives"} {place} {often}, so size {size} weighs{" "}
+      <span class="sw-sum">
+        {!sample && `${count(many, "subset")} × 1/${whole(n * many)} = `}
+        <b>1/{n}</b>,
+      </span>{" "}
+      and the mean added there is {estimated && "about "}
+      <Ink colour={scene.colour(added)}>{scene.show(added)}</Ink>.
     </>
   );
 }

@@ -23,16 +23,17 @@ export interface Term {
 }
 
 /** The orders in which a player finds one given subset: its members line up before, and the rest after. */
-export function ordersFinding(size: number, n: number): number {
+function ordersFinding(size: number, n: number): number {
   return factorial(size) * factorial(n - size - 1);
 }
 
 export function termsOf({ game, sample, bySize }: SubsetData, player: number): Term[] {
   const n = game.players.length;
   const sizes = sample ? drawnSubsets(sample, n, player) : allSubsets(payoffOf(game)!, n, player);
+  const means = sample?.means?.[player];
   return sizes.flatMap((subsets, size): Term[] =>
     bySize
-      ? [{ size, subsets, added: mean(subsets.map(({ added }) => added)), weight: [1, n] }]
+      ? [{ size, subsets, added: means?.[size] ?? mean(subsets.map(({ added }) => added)), weight: [1, n] }]
       : subsets.map((subset) => ({
           size,
           subsets: [subset],

@@ -1,12 +1,16 @@
 import type { SentGame } from "../shared/game";
 import type { PlayedTraits } from "../shared/playback";
 
-/** What `SizeSample` sends. */
+/** Random subsets of every size. */
 export interface SentSample {
   /** Random orders, each played from every starting point. */
   circles: number[][];
   /** Float64s: v by circle, by starting point, by the number of players who have joined. */
   totals: DataView;
+  /** By player and size, the exact mean of what is added. Without these, the terms are estimates. */
+  means: number[][] | null;
+  /** The exact Shapley values of a prediction, if its model gives them. */
+  values: number[] | null;
 }
 
 export interface SubsetData {
@@ -18,8 +22,6 @@ export interface SubsetData {
   bySize: boolean;
   /** Stands in for the table of a game that has none. */
   sample: SentSample | null;
-  /** The Shapley values of a sampled prediction, if its model gives them exactly. */
-  exactValues: number[] | null;
 }
 
 export interface SubsetTraits extends PlayedTraits {
