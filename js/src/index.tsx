@@ -1,5 +1,6 @@
 import "./shared/theme.css";
 import { type ComponentType, render } from "preact";
+import { ModelView } from "./model/ModelView";
 import { OrderView } from "./order/OrderView";
 import { fromBase64, fromJson, Kernel, KernelContext, type Reply } from "./shared/kernel";
 import { localModel, type Model, ModelContext } from "./shared/model";
@@ -12,6 +13,7 @@ const STYLES = await new Response(deflated.pipeThrough(new DecompressionStream("
 
 /** The view of each widget class, by its `_kind` trait. */
 const VIEWS: Record<string, ComponentType> = {
+  model: ModelView,
   order: OrderView,
   subset: SubsetView,
 };

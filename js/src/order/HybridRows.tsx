@@ -66,7 +66,8 @@ function Rows({ show, hybrids, fresh, turnTo }: RowsProps) {
   );
   const wide = width > 480;
   const figure = Math.max(62, max([show.base, show.whole], (end) => textWidth(notation.show(end)))! + 10);
-  const free = width - 88 - (wide ? 2 : 1) * figure;
+  const label = Math.min(wide ? 110 : 64, Math.max(52, 8 + (max(rows, (row) => textWidth(row.label)) ?? 0)));
+  const free = width - label - 40 - (wide ? 2 : 1) * figure;
   const room = Math.max(1, Math.floor(free / cellWidth));
   const now = String([state.order, state.step]);
   const newest = Math.max(
@@ -103,7 +104,11 @@ function Rows({ show, hybrids, fresh, turnTo }: RowsProps) {
   return (
     <div
       ref={frame}
-      style={{ "--figure": `${figure}px`, "--cell": `${Math.min(120, free / shown.length)}px` }}
+      style={{
+        "--label": `${label}px`,
+        "--figure": `${figure}px`,
+        "--cell": `${Math.min(120, free / shown.length)}px`,
+      }}
     >
       <table>
         <thead>
@@ -126,7 +131,7 @@ function Rows({ show, hybrids, fresh, turnTo }: RowsProps) {
             return (
               <tr key={i}>
                 <td class="sw-label" title={row?.label}>
-                  {row && `#${row.label}`}
+                  {row?.label.replace(/^\d+$/, "#$&")}
                 </td>
                 <td />
                 {shown.map((column) => {
@@ -198,7 +203,7 @@ function Spread({ spread, name }: { spread: Hybrids["spread"]; name: string }) {
             <b>before</b> and <b>after</b> {clip(name, 16)} is fixed
           </>
         ) : (
-          "The predictions, with nothing fixed"
+          "Predictions, nothing fixed"
         )}
       </div>
       <div class="sw-histogram" ref={frame} role="img" aria-label="The spread of the predictions">

@@ -1,11 +1,12 @@
 /** Every coalition with its payoff, and the path that the order on stage takes through them. */
+import { max } from "d3-array";
 import { useMemo, useState } from "preact/hooks";
 import { parseAmount } from "../shared/amount";
 import { braces } from "../shared/format";
 import { maskOf, membersOf } from "../shared/game";
 import { useTraits } from "../shared/model";
 import { Chip } from "../shared/players";
-import { latticePlaces, percent } from "./geometry";
+import { latticePlaces, percent, textWidth } from "./geometry";
 import { masksAlong } from "./scene";
 import type { OrderTraits } from "./traits";
 import type { Show } from "./useShow";
@@ -19,7 +20,15 @@ function payoffIn(typed: string): string | null {
     : null;
 }
 
-export function Lattice({ show }: { show: Show }) {
+/** The pixels that the lattice's longest row takes, with each payoff beside its members or under them. */
+export function latticeWidths({ names, scene, notation }: Show): { beside: number; under: number } {
+  const places = latticePlaces(names.length);
+  const payoff = max(places, (_, mask) => textWidth(notation.show(scene.payoff!(mask))))!;
+  const abreast = max(places, (place) => place.abreast)!;
+  return { beside: abreast * (payoff + 56), under: abreast * Math.max(42, 0.85 * payoff + 10) };
+}
+
+export function Lattice({ show, width }: { show: Show; width: number }) {
   const { names, state, scene, notation } = show;
   const [traits, update] = useTraits<OrderTraits>();
   /** What has been typed but not taken, by mask. */
@@ -62,7 +71,7 @@ export function Lattice({ show }: { show: Show }) {
   }
 
   return (
-    <div class="sw-lattice" data-stacked={names.length > 3}>
+    <div class="sw-lattice" data-stacked={latticeWidths(show).beside > width}>
       <div class="sw-heading">
         {places.some((_, mask) => isWrong(mask)) ? (
           <span role="alert">Type a number, such as 7.5 or 2/3</span>
@@ -86,7 +95,7 @@ export function Lattice({ show }: { show: Show }) {
               line(reached[place]!, player, show.colour(player, show.path!.added[player]!)),
             )}
         </svg>
-        {places.map(({ x, y, beside }, mask) => {
+        {places.map(({ x, y, abreast }, mask) => {
           const members = membersOf(mask);
           const text = drafts[mask] ?? (isSecret(mask) ? "?" : notation.show(scene.payoff!(mask)));
           return (
@@ -94,7 +103,7 @@ export function Lattice({ show }: { show: Show }) {
               key={mask}
               class="sw-node"
               data-reached={reached.includes(mask)}
-              style={{ left: percent(x), top: percent(y), maxWidth: percent(0.98 / beside) }}
+              style={{ left: percent(x), top: percent(y), maxWidth: percent(0.98 / abreast) }}
             >
               <span class="sw-members">
                 {mask ? members.map((player) => <Chip key={player} names={names} player={player} />) : "∅"}

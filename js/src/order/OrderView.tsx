@@ -7,7 +7,7 @@ import { useWidth } from "../shared/measure";
 import { localModel, ModelContext, useTraits } from "../shared/model";
 import { usePlayback } from "../shared/playback";
 import { HybridRows } from "./HybridRows";
-import { Lattice } from "./Lattice";
+import { Lattice, latticeWidths } from "./Lattice";
 import { Means } from "./Means";
 import { fly, keepInView } from "./motion";
 import { footnote, progressLabel, titles } from "./Narration";
@@ -57,7 +57,7 @@ function dwell({ state, scene, names }: Show): number {
 }
 
 function Orders({ about, focus }: { about: unknown; focus?: string }) {
-  const [traits, update] = useTraits<OrderTraits>();
+  const [, update] = useTraits<OrderTraits>();
   const show = useShow(about);
   const { scene, state, names, change, guess } = show;
   const [frame, width] = useWidth(900);
@@ -89,12 +89,14 @@ function Orders({ about, focus }: { about: unknown; focus?: string }) {
 
   const aligned = scene.sampled && width >= 640;
   const hasLattice = names.length <= MAX_LATTICE_PLAYERS;
+  const sideWidth = 0.4 * width; // as in the style sheet
+  const latticeBeside = hasLattice && width >= 640 && latticeWidths(show).under <= sideWidth;
   const means = <Means show={show} visit={visit} place={aligned ? drag.place : undefined} />;
   const options = (
     <>
       <Toggle label="Guess first" on={guess} set={(on) => update({ guess: on })} />
       {show.game.exact && (
-        <Toggle label="Fractions" on={traits.fractions} set={(on) => update({ fractions: on })} />
+        <Toggle label="Fractions" on={show.fractions} set={(on) => update({ fractions: on })} />
       )}
     </>
   );
@@ -112,13 +114,13 @@ function Orders({ about, focus }: { about: unknown; focus?: string }) {
           fly(frame.current!, event.target as HTMLElement, 3 * playback.beat);
         }}
       >
-        <div class="sw-stage" ref={stage} data-paired={aligned || hasLattice}>
+        <div class="sw-stage" ref={stage} data-paired={aligned || latticeBeside}>
           <Steps show={show} drag={drag} rows={rows} focus={focus} />
           {aligned && means}
-          {hasLattice && width >= 640 && <Lattice show={show} />}
+          {latticeBeside && <Lattice show={show} width={sideWidth} />}
         </div>
         <Say show={show} next={playback.step} />
-        {hasLattice && width < 640 && <Lattice show={show} />}
+        {hasLattice && !latticeBeside && <Lattice show={show} width={width} />}
         {scene.sampled ? (
           !aligned && <div class="sw-stage">{means}</div>
         ) : (

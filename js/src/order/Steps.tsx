@@ -98,9 +98,10 @@ export function Steps({ show, drag, rows, focus }: StepsProps) {
 function labelsOf({ names, scene, prediction }: Show) {
   const chips = !scene.sampled || (names.length <= 6 && !prediction);
   const spelled = !chips || String(badges(names)) !== String(names);
+  // A feature shows its value, and a group how many columns it has.
   const settings = names.map((_, player) => {
     const own = prediction?.columns.filter((column) => column.player === player) ?? [];
-    return own.length > 1 ? `${own.length} columns` : (own[0]?.value ?? "");
+    return own.length > 1 ? `(${own.length})` : (own[0]?.value ?? "");
   });
   const text = max(
     names,

@@ -1,7 +1,9 @@
 /** The table on the board: a row for each order, a column for each player, and their means below. */
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { max } from "d3-array";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { count } from "../shared/format";
 import { badges, Chip } from "../shared/players";
+import { textWidth } from "./geometry";
 import { keepInView } from "./motion";
 import type { Show } from "./useShow";
 
@@ -12,6 +14,16 @@ export function Table({ show, visit }: { show: Show; visit(turn: number, player:
   const list = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => keepInView(list.current, state.turn, ROW, 70), [state.turn]);
   const short = badges(names);
+
+  // Room for the widest figure there will be, so that the table keeps its size as it fills.
+  const figure = useMemo(
+    () =>
+      max([scene.values, ...scene.paths.map(({ added }) => added)].flat(), (x) =>
+        textWidth(notation.show(x)),
+      )!,
+    [scene, show.fractions],
+  );
+  const needed = textWidth(short.join(" → ")) + 12 + names.length * (Math.max(40, figure) + 14);
 
   function cell(turn: number, player: number) {
     const step = scene.orders[turn]!.indexOf(player) + 1;
@@ -33,7 +45,12 @@ export function Table({ show, visit }: { show: Show; visit(turn: number, player:
   }
 
   return (
-    <div class="sw-table" ref={list} tabIndex={scene.orders.length > 6 ? 0 : undefined}>
+    <div
+      class="sw-table"
+      ref={list}
+      style={{ "--needed": `${needed}px` }}
+      tabIndex={scene.orders.length > 6 ? 0 : undefined}
+    >
       <table>
         <thead>
           <tr>

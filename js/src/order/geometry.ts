@@ -44,19 +44,19 @@ export function ticksOf(axis: Axis, width: number): { share: number; label: stri
 
 /** Which side of a bar has room for its label. All in pixels along a track `width` wide. */
 export function labelSide(left: number, right: number, width: number, label: number, thick: boolean) {
-  if (thick && right - left > label) return "inside";
-  if (width - right > label) return "right";
-  return left > label ? "left" : right - left > label ? "inside" : "right";
+  const roomRight = width - right > label;
+  if (right - left > label && (thick || !roomRight)) return "inside";
+  return roomRight || left < label ? "right" : "left";
 }
 
 /** Each coalition's place in the lattice as shares of its width and height, and its row's length. ∅ is lowest. */
-export function latticePlaces(n: number): { x: number; y: number; beside: number }[] {
+export function latticePlaces(n: number): { x: number; y: number; abreast: number }[] {
   const masks = range(2 ** n);
   return masks.map((mask) => {
     const size = membersOf(mask).length;
     const row = masks.filter((other) => membersOf(other).length === size);
     row.sort((a, b) => String(membersOf(a)).localeCompare(String(membersOf(b))));
-    return { x: (row.indexOf(mask) + 0.5) / row.length, y: (n - size + 0.5) / (n + 1), beside: row.length };
+    return { x: (row.indexOf(mask) + 0.5) / row.length, y: (n - size + 0.5) / (n + 1), abreast: row.length };
   });
 }
 

@@ -15,7 +15,7 @@ export type Show = ReturnType<typeof useShow>;
 /** `about` goes with each question to the kernel, to say which game is meant. */
 export function useShow(about: unknown) {
   const [traits, update] = useTraits<OrderTraits>();
-  const { _data: data, _edits: edits, guess } = traits;
+  const { _data: data, _edits: edits, guess, fractions } = traits;
   const names = data.game.players;
   const scene = useMemo(() => sceneOf(data, edits), [data, edits]);
 
@@ -78,7 +78,8 @@ export function useShow(about: unknown) {
     isSecret,
     /** A player's mean over the finished orders. Undefined if there are none, or if it is an answer to guess. */
     meanOf: (player: number) => (complete && isSecret(player) ? undefined : means[player]),
-    notation: new Notation(scene.scale, traits.fractions && data.game.exact),
+    fractions,
+    notation: new Notation(scene.scale, fractions && data.game.exact),
     colour: (player: number, amount: Amount) =>
       data.prediction ? signColour(+amount) : playerColour(player, names.length),
   };

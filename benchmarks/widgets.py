@@ -1,0 +1,99 @@
+"""How quickly the widgets are made, saved, and answer a learner. Run as `python -m benchmarks.widgets`."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.model_selection import train_test_split
+
+import shapwidget as sw
+from benchmarks.harness import duration, heading, row, timed
+from tests.browser import driver
+from tests.browser.orders import Orders
+
+FRAME = 16  # milliseconds
+REPEATS = 60
+
+# From an event's arrival until the page has been redrawn and laid out. Painting runs on other threads.
+STOPWATCH = """type => {
+    window.times = [];
+    window.stopwatch?.abort();
+    window.stopwatch = new AbortController();
+    let start;
+    const options = {capture: true, signal: stopwatch.signal};
+    addEventListener(type, () => { start = performance.now() }, options);
+    // The widget redraws in a microtask, which has run by the time the event gets here.
+    document.querySelector(".sw").addEventListener(type, () => {
+        document.body.offsetHeight;
+        times.push(performance.now() - start);
+    }, {signal: stopwatch.signal});
+}"""
+
+
+def time_making(makers, folder):
+    heading("Making a widget", "Widget", "Made, with its PNG", "`save_html`", "Saved page")
+    for name, make in makers.items():
+        made, widget = timed(lambda make=make: displayed(make()))
+        saved, _ = timed(lambda widget=widget: widget.save_html(folder / "page.html"))
+        row(name, duration(made), duration(saved), f"{(folder / 'page.html').stat().st_size / 1000:,.0f} kB")
+
+
+def displayed(widget):
+    widget._repr_mimebundle_()
+    return widget
+
+
+def time_handling(browser, tract, folder):
+    def opened(game):
+        sw.OrderWidget(game).save_html(folder / "page.html")
+        return Orders(driver.open_saved(browser, folder / "page.html").locator(".sw"))
+
+    def report(name, orders, event, act):
+        orders.page.evaluate(STOPWATCH, event)
+        for repeat in range(REPEATS):
+            act(repeat)
+        median, slow = np.percentile(orders.page.evaluate("times"), [50, 95]) / 1000
+        row(
+            name,
+            duration(median),
+            duration(slow),
+            f"{FRAME} ms" + ("" if slow * 1000 <= FRAME else ", missed"),
+        )
+
+    heading("OrderWidget in Chromium", "Handling", "Median", "95th percentile", "Target")
+    boston = opened(tract)
+    boston.scrubber.fill(str(90 * 13))  # late, when there are most dots
+    report("A step, Boston", boston, "click", lambda _: boston.press("Step"))
+
+    def drag(_):
+        order = boston.order()
+        boston.drag(order[-1], onto=order[0])
+
+    report("A move during a drag, Boston", boston, "pointermove", drag)
+    report("The drop that ends it", boston, "pointerup", drag)
+    job = opened(sw.games.part_time_job())
+    job.press("All")
+    report("An edit, the part-time job", job, "change", lambda repeat: job.edit("{A, B}", str(repeat)))
+
+
+def main():
+    X, y = sw.datasets.boston()
+    X_train, _, y_train, _ = train_test_split(X, y, test_size=0.2, random_state=42)
+    explainer = sw.Explainer(RandomForestRegressor(100, n_jobs=-1, random_state=42).fit(X_train, y_train), X)
+    makers = {
+        "OrderWidget, the part-time job": lambda: sw.OrderWidget(sw.games.part_time_job()),
+        "OrderWidget, a Boston row": lambda: sw.OrderWidget(explainer.game(X.iloc[0])),
+        "OrderWidget, 40 voters": lambda: sw.OrderWidget(sw.games.weighted_voting(range(1, 41), 411)),
+        "SubsetWidget, the part-time job": lambda: sw.SubsetWidget(sw.games.part_time_job()),
+        "SubsetWidget, a Boston row": lambda: sw.SubsetWidget(explainer.game(X.iloc[0])),
+        "ModelWidget, all of Boston": lambda: sw.ModelWidget(explainer, X),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        time_making(makers, Path(folder))
+        with driver.chromium() as browser:
+            time_handling(browser, explainer.game(X.iloc[0]), Path(folder))
+
+
+if __name__ == "__main__":
+    main()
