@@ -125,8 +125,7 @@ def test_a_category_may_be_any_kind_of_value(library, names):
 def test_categories_in_another_order_than_in_training_are_matched_by_name(library):
     X, y = with_categories()
     model = ROUTERS[library]().fit(X, y)
-    X = X[X.kind != "b"].astype({"kind": pd.CategoricalDtype(list("gcafde"))})
-    X["kind"] = X.kind.cat.reorder_categories(list("gcafde"))
+    X = X[X.kind != "b"].assign(kind=lambda X: X.kind.cat.set_categories(list("gcafde")))
     X["grade"] = X.grade.cat.reorder_categories([10, 20, 30, 40])
     assert_exact(model, X[:30], X[-3:])
 
@@ -137,6 +136,18 @@ def test_a_category_unseen_in_training_counts_as_missing(library):
     model = ROUTERS[library]().fit(X, y)
     X["kind"] = X.kind.cat.rename_categories({"a": "new"})
     assert_exact(model, X[:30], X[X.kind == "new"][:2])
+
+
+def test_xgboost_trained_on_codes_takes_a_new_categorys_code_as_it_comes():
+    X, y = with_categories()
+    X = X.drop(columns="grade")
+    codes = X.assign(kind=X.kind.cat.codes).to_numpy()
+    booster = xgboost.train({"nthread": 1}, xgboost.DMatrix(codes, y, feature_names=list(X)), 4)
+    background = X[X.kind != "g"][:30].assign(kind=lambda X: X.kind.cat.remove_categories("g"))
+    rows = X[X.kind == "g"][:2]
+    explanation = sw.Explainer(booster, background, method="tree")(rows)
+    expected = assert_exact(booster, background.astype(X.dtypes), rows)
+    np.testing.assert_allclose(explanation.values, expected.values, atol=1e-12)
 
 
 @pytest.mark.parametrize("library", WITH_CATEGORIES)
@@ -177,9 +188,10 @@ def test_xgboost_variants_agree_with_their_own_prediction(setting):
 
 
 def test_xgboosts_wrapper_stops_at_the_best_iteration_and_its_booster_does_not():
-    X, y = numbers()
-    model = XGBRegressor(n_estimators=50, early_stopping_rounds=3, learning_rate=0.9, n_jobs=1)
+    X, y = with_categories()
+    model = XGBRegressor(n_estimators=50, early_stopping_rounds=3, eta=0.9, enable_categorical=True, n_jobs=1)
     model.fit(X[:100], y[:100], eval_set=[(X[100:], y[100:])], verbose=False)
+    X["kind"] = X.kind.cat.reorder_categories(list("gcbafde"))
     stopped, whole = (assert_exact(each, X[:30], X[-2:]) for each in (model, model.get_booster()))
     assert np.abs(stopped.values - whole.values).max(axis=None) > 1e-3
 

@@ -12,12 +12,14 @@ Boxes with equally many conditions have patterns of one *width*, and are handled
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from math import ceil
 
 import numpy as np
 
 from shapwidget.models.trees.form import NONE, Array, Ensemble, Splits, renumber, slices
 
 BOXES_PER_BATCH = 2048
+TURNS_PER_BATCH = 2**15  # on all its paths together
 WIDE = 32  # past this width, patterns take 64-bit words
 CACHE_SIZED = 2**17  # elements in an array that stays in the processor's cache
 
@@ -143,7 +145,8 @@ class Paths:
         """The box on the rare side of each of `splits`."""
         for width in np.unique(self.width[splits]):
             alike = splits[self.width[splits] == width]
-            for batch in np.array_split(alike, -(-len(alike) // BOXES_PER_BATCH)):
+            needed = max(len(alike) / BOXES_PER_BATCH, (self.depth[alike] + 1).sum() / TURNS_PER_BATCH)
+            for batch in np.array_split(alike, min(len(alike), ceil(needed))):
                 batch = batch[np.argsort(-self.depth[batch], kind="stable")]
                 yield self._boxes(batch, int(width))
 

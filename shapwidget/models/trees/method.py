@@ -21,7 +21,7 @@ from shapwidget.models.work import run_batches
 
 FEW_ROWS = 16  # below this, starting workers takes longer than the work
 MANY_ROWS = 2048  # a job takes this many at most, and past it twigs pay
-ROWS_PER_LOOK_UP = 2**15
+ROWS_PER_LOOK_UP, SHARES_PER_LOOK_UP = 2**15, 2**21
 PREPARED_BYTES = 200e6  # the jobs past this take their census afresh each time
 ADVICE = "Explain fewer rows, or use a smaller background."
 
@@ -73,8 +73,9 @@ class TreeMethod:
         """Who explains which rows."""
         if rows <= MANY_ROWS:
             return [(job, slice(rows)) for job in self._jobs]
-        paths, at_once = self._paths, min(rows, ROWS_PER_LOOK_UP)
-        n_bits = at_once.bit_length() - 5
+        paths = self._paths
+        at_once = min(rows, ROWS_PER_LOOK_UP, max(MANY_ROWS, SHARES_PER_LOOK_UP // self._n_players))
+        n_bits = at_once.bit_length() - 5  # 16 rows or more for each possible answer
         deep = jobs_of(paths.batches(paths.useful[paths.depth[paths.useful] >= n_bits]), self._background)
         return [
             *(

@@ -34,11 +34,14 @@ def floats(
     """Rows as floats, with NaN for a missing value.
 
     `categories` lists, by column position, the values that the model was trained on. Such a column
-    becomes positions in that list, and any other value counts as missing.
+    becomes positions in that list, and any other value counts as missing. With None for a
+    list, the column's own codes are used.
     """
     if categories:
         rows = rows.copy(deep=False)
         for j, seen in categories.items():
+            if seen is None:
+                seen = rows.iloc[:, j].cat.categories
             # A dict matches True with 1.0, as a model that turned its categories into floats does.
             position = {value: code for code, value in enumerate(seen)}
             codes, values = pd.factorize(rows.iloc[:, j])  # a missing value gets −1, the last of the list

@@ -33,15 +33,15 @@ def read_booster(booster: Any, request: Request) -> Ensemble | None:
     scale = 1 / len(blocks) if "average_output" in header else 1
 
     given = request.categories()
-    categories = dict(zip(given, booster.pandas_categorical or given.values(), strict=False))
-    # LightGBM turns an array of integers into float32, but a DataFrame of them into float64.
-    of_integers = request.as_array and all(kind.kind in "iub" for kind in request.background.dtypes)
-    encode = partial(_encode, dtype=np.float32 if of_integers else np.float64, categories=categories)
+    categories = dict(zip(given, booster.pandas_categorical or [None] * len(given), strict=False))
+    encode = partial(_encode, as_array=request.as_array, categories=categories)
     return Ensemble([_tree(block, scale) for block in blocks], encode)
 
 
-def _encode(rows: pd.DataFrame, dtype: type, categories: dict[int, Any]) -> Array:
-    values = floats(rows, dtype, categories).astype(np.float64)
+def _encode(rows: pd.DataFrame, as_array: bool, categories: dict[int, Any]) -> Array:
+    # LightGBM turns an array of integers into float32, but a DataFrame of them into float64.
+    is_rounded = as_array and all(kind.kind in "iub" for kind in rows.dtypes)
+    values = floats(rows, np.float32 if is_rounded else np.float64, categories).astype(np.float64)
     values[np.abs(values) <= NEAR_ZERO] = 0
     return values
 

@@ -14,15 +14,12 @@ from shapwidget.models.trees.readers.common import Request, floats
 
 def read_wrapper(model: Any, request: Request) -> Ensemble | None:
     booster = model.get_booster()
-    if model.booster == "gblinear":
-        return None
-    if hasattr(booster, "best_iteration"):  # the wrappers stop there; a bare booster doesn't
-        booster = booster[: booster.best_iteration + 1]
-    missing = np.nan if model.missing is None else model.missing
-    return read_booster(booster, request, missing)
+    rounds = getattr(booster, "best_iteration", -1) + 1  # the wrappers stop there; a bare booster doesn't
+    return read_booster(booster, request, np.nan if model.missing is None else model.missing, rounds)
 
 
-def read_booster(booster: Any, request: Request, missing: float = np.nan) -> Ensemble | None:
+def read_booster(booster: Any, request: Request, missing: float = np.nan, rounds: int = 0) -> Ensemble | None:
+    """The first `rounds` of boosting, or with 0 all. Slicing the booster instead can lose its categories."""
     from xgboost import DMatrix
 
     outer = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]
@@ -32,20 +29,24 @@ def read_booster(booster: Any, request: Request, missing: float = np.nan) -> Ens
     weights = outer.get("weight_drop") or model.get("weight_drop") or [1.0] * len(model["trees"])  # dart's
 
     stored = model.get("cats", {}).get("enc")
-    categories = request.categories()
-    if stored:
-        categories = {j: _in_training_order(given, stored[j]) for j, given in categories.items()}
-    if any(order is None for order in categories.values()):
-        return None
+    categories = dict.fromkeys(request.categories())  # with no record, the model trusts the data's codes
+    for j, given in request.categories().items():
+        if stored and stored[j]["values"]:
+            categories[j] = _in_training_order(given, stored[j])
+            if categories[j] is None:
+                return None
 
     # How `base_score` becomes a margin differs by objective and by version. So we ask for the
     # margin of one row, and the offset is what our trees leave of it.
     blank = np.full((1, booster.num_features()), np.nan)
-    margins = booster.predict(DMatrix(blank), output_margin=True, validate_features=False).ravel()
+    margins = booster.predict(
+        DMatrix(blank), output_margin=True, validate_features=False, iteration_range=(0, rounds)
+    ).ravel()
     margin = request.margin(len(margins))
+    used = model["trees"][: model["iteration_indptr"][rounds or -1]]
     trees = [
         _tree(tree, margin, weight)
-        for tree, group, weight in zip(model["trees"], model["tree_info"], weights, strict=True)
+        for tree, group, weight in zip(used, model["tree_info"], weights, strict=False)
         if group == margin or _leaf_size(tree) > 1
     ]
     offset = float(margins[margin]) - sum(map(_value_if_all_missing, trees))
@@ -63,8 +64,6 @@ def _encode(rows: pd.DataFrame, categories: dict[int, Any], missing: float, by_s
 
 def _in_training_order(given: "pd.Index[Any]", stored: dict[str, Any]) -> Any:
     """A column's categories as the model numbers them, or None if its record of them is ambiguous."""
-    if not stored["values"]:
-        return given
     if "offsets" not in stored:
         return stored["values"]
     text = np.array(stored["values"]).astype(np.uint8).tobytes()
