@@ -23,7 +23,7 @@ LIGHT = Palette(
     muted="#667085",
     missing="#a0a4ab",
     ramp=("#3f2a9e", "#a04fb8", "#f2a114"),
-    players=("#7a4fd6", "#0a776a", "#a85a00", "#7d1d4f", "#173f7a", "#443f14"),
+    players=("#7a4fd6", "#0a776a", "#a85a00", "#7a0c3c", "#173f7a", "#443f14"),
     categories=("#7a4fd6", "#e69f00", "#0a8f7a", "#56b4e9", "#8c3b00", "#e58fc2", "#1b2a55"),
 )
 DARK = Palette(
