@@ -1,6 +1,7 @@
 """Exact Shapley values for tree models. docs/trees.md tells how it works.
 
-Read in this order: `form` (the trees), `boxes`, `census`, `shares`, `payoffs`, `jobs`, `method`, `twigs`.
+Read in this order: `form` (the trees), `boxes`, `census`, `pairs`, `tables`, `payoffs`, `jobs`,
+`twigs`, `method`. `readers` turns each library's models into the form.
 """
 
 from shapwidget.models.trees.form import Ensemble

@@ -38,10 +38,12 @@ class Census:
         """Repeat each box's item for all its entries."""
         return np.repeat(by_box, np.diff(self.starts), axis=0)
 
-    def inside(self) -> Array:
-        """How many background rows are in each box. The pattern 0, if it occurs, comes first."""
-        first = self.starts[:-1]
-        return np.where(self.patterns[first].any(axis=1), 0.0, self.counts[first])
+    def totals(self, patterns: Array) -> Array:
+        """Boxes × rows: what the shares add up to, the sum of [row in the box] − [background row in it]."""
+        first = self.starts[:-1]  # the pattern 0, if it occurs, comes first
+        inside = np.where(sizes(self.patterns[first]) == 0, self.counts[first], 0.0)
+        totals: Array = float(self.rows) * (sizes(patterns) == 0) - inside[:, None]
+        return totals
 
     def pairs(self, patterns: Array) -> tuple[Array, Array]:
         """The entries and rows that fail no condition in common. No hybrid of the others is in the box.

@@ -8,9 +8,10 @@ import numpy as np
 from shapwidget.models.trees.boxes import Boxes
 from shapwidget.models.trees.census import Census, background_parts
 from shapwidget.models.trees.form import Array
-from shapwidget.models.trees.shares import add_shares, tables_of
+from shapwidget.models.trees.pairs import add_by_pairs
+from shapwidget.models.trees.tables import add_by_tables, tables_of
 
-WIDEST_KEPT_TABLE = 9
+WIDEST_TABLE, WIDEST_KEPT_TABLE = 20, 9
 
 
 @dataclass
@@ -33,8 +34,20 @@ class Job:
     def shares(self, columns: Array, n_players: int) -> Array:
         """Players × rows, summed over this job's background rows."""
         result = np.zeros((n_players, columns.shape[1]))
-        add_shares(result, self.boxes, self.census(), self.tables, columns)
+        add_shares(result, self.boxes, self.census(), columns, self.tables)
         return result
+
+
+def add_shares(
+    result: Array, boxes: Boxes, census: Census, columns: Array, tables: Array | None = None
+) -> None:
+    """Add the rows' shares in these boxes to `result`, by whichever way is cheaper."""
+    patterns, width = boxes.patterns(columns), boxes.width
+    pairs_per_box = columns.shape[1] * len(census.counts) / len(boxes)
+    if tables is not None or (width <= WIDEST_TABLE and width * 2**width < 3 * pairs_per_box):
+        add_by_tables(result, boxes, census, patterns, tables)
+    else:
+        add_by_pairs(result, boxes, census, patterns)
 
 
 def jobs_of(batches: Iterable[Boxes], background: Array) -> list[Job]:

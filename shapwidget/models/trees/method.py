@@ -5,7 +5,7 @@ bounded size, whose results are summed in a fixed order. How many workers run th
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, product
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from shapwidget.models.trees.boxes import Paths
 from shapwidget.models.trees.form import Array, Ensemble, slices
 from shapwidget.models.trees.jobs import Job, jobs_of, prepared_bytes
 from shapwidget.models.trees.payoffs import Terms
-from shapwidget.models.trees.shares import sum_over_subsets
+from shapwidget.models.trees.tables import sum_over_subsets
 from shapwidget.models.trees.twigs import Twigs, twigs_of
 from shapwidget.models.work import run_batches
 
@@ -70,21 +70,15 @@ class TreeMethod:
         return changes.cumsum(axis=1)
 
     def _plan(self, rows: int) -> list[tuple[Job | Twigs, slice]]:
-        """Who explains which rows."""
+        """Who explains which rows. For very many, twigs take the shallow boxes and jobs the deep ones."""
         if rows <= MANY_ROWS:
             return [(job, slice(rows)) for job in self._jobs]
         paths = self._paths
         at_once = min(rows, ROWS_PER_LOOK_UP, max(MANY_ROWS, SHARES_PER_LOOK_UP // self._n_players))
         n_bits = at_once.bit_length() - 5  # 16 rows or more for each possible answer
         deep = jobs_of(paths.batches(paths.useful[paths.depth[paths.useful] >= n_bits]), self._background)
-        return [
-            *(
-                (twigs, part)
-                for twigs in twigs_of(paths, self._background, n_bits)
-                for part in slices(rows, at_once)
-            ),
-            *((job, part) for job in deep for part in slices(rows, MANY_ROWS)),
-        ]
+        twigs = twigs_of(paths, self._background, n_bits)
+        return [*product(twigs, slices(rows, at_once)), *product(deep, slices(rows, MANY_ROWS))]
 
     def _run(self, function: Callable[[Any], Any], tasks: Sequence[Any], rows: int) -> Iterator[Any]:
         return run_batches(function, tasks, n_jobs=1 if rows < FEW_ROWS else self._n_jobs, advice=ADVICE)
@@ -96,4 +90,4 @@ class TreeMethod:
 
 def _shares(task: tuple[Job | Twigs, Array, int]) -> Array:
     job, columns, n_players = task
-    return job.shares(np.ascontiguousarray(columns), n_players)
+    return job.shares(columns, n_players)

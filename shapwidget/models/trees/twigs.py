@@ -13,8 +13,7 @@ import numpy as np
 
 from shapwidget.models.trees.boxes import BOXES_PER_BATCH, Boxes, Paths
 from shapwidget.models.trees.form import NONE, Array, Splits, slices
-from shapwidget.models.trees.jobs import Job, jobs_of
-from shapwidget.models.trees.shares import add_shares
+from shapwidget.models.trees.jobs import Job, add_shares, jobs_of
 
 
 @dataclass
@@ -38,8 +37,9 @@ class Twigs:
         made_up = (np.arange(2**self.n_bits) >> numbers & 1).astype(np.float32)
         table = np.zeros((self.twigs[-1].lines.stop, 2**self.n_bits))
         for job, boxes in self.jobs:
-            add_shares(table, boxes, job.census(), None, made_up)
+            add_shares(table, boxes, job.census(), made_up)
 
+        columns = np.ascontiguousarray(columns)  # or each `take` would copy it all
         result = np.zeros((n_players, columns.shape[1]))
         looked_up = np.empty(columns.shape[1])
         for twig in self.twigs:

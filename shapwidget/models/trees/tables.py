@@ -1,0 +1,80 @@
+"""The same shares as in `pairs`, through a table for each box. It is the quicker way for narrow boxes.
+
+Take one box and a row that passes the conditions P. Summed over the background, v(S) is 0 unless S
+lies within P, and then it is Z(S): the number of background rows that fail nothing outside S. Put
+that into the subset formula, and player i gets
+
+    (an amount that is the same for all the box's players) − K(P without i)
+
+where K(Q) is a weighted sum of Z over the subsets of Q. K doesn't depend on the row, so we tabulate
+it for all 2^width sets. The common amount follows from what the shares must add up to.
+"""
+
+from functools import cache
+from math import comb, lcm
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from shapwidget.models.trees.boxes import CACHE_SIZED, Boxes
+from shapwidget.models.trees.census import Census
+from shapwidget.models.trees.form import Array, renumber, slices
+
+
+def add_by_tables(result: Array, boxes: Boxes, census: Census, patterns: Array, tables: Array | None) -> None:
+    """Add to `result`, players × rows, the shares of the rows with these patterns. `tables` may be at hand."""
+    rows, width = patterns.shape[1], boxes.width
+    numbers_per_box = rows * width + (2**width if tables is None else 0)
+    for part in slices(len(boxes), 2 * CACHE_SIZED // numbers_per_box):
+        some = tables_of(census[part], width) if tables is None else tables[part]
+        shares = _shares(patterns[part], some, census[part].totals(patterns[part]), width)
+        # One sparse product hands each condition's shares, times the value of its box, to its player.
+        players, line = renumber(boxes.players[:, part].ravel())
+        value = np.tile(boxes.value[part] / _unit(width), width)
+        to_players = csc_array(
+            (value, line, np.arange(len(line) + 1, dtype=np.int32)), (len(players), len(line))
+        )
+        result[players] += to_players @ shares.reshape(-1, rows)
+
+
+def _shares(patterns: Array, tables: Array, totals: Array, width: int) -> Array:
+    """Conditions × boxes × rows, as whole multiples of 1 / `_unit(width)`."""
+    full_set = np.arange(2**width - 1, tables.size, 2**width)  # its place in each box's table
+    passed = full_set[:, None] - patterns[..., 0]
+    k = np.empty((width, *passed.shape))
+    for i in range(width):
+        tables.take(passed & ~(1 << i), out=k[i], mode="clip")  # the default mode would copy `out`
+    common = (totals * _unit(width) + k.sum(axis=0)) / width
+    shares: Array = np.subtract(common, k, out=k)
+    return shares
+
+
+def tables_of(census: Census, width: int) -> Array:
+    """K, as boxes × 2^width."""
+    n_boxes = len(census.starts) - 1
+    counts = np.zeros((2**width, n_boxes), dtype=census.counts.dtype)
+    counts[census.patterns[:, 0], census.spread(np.arange(n_boxes))] = census.counts
+    return sum_over_subsets(sum_over_subsets(counts) * _weights(width)[:, None]).T.copy()
+
+
+def _unit(width: int) -> int:
+    """A common denominator of all weights. Whole numbers add up unrounded, so a share of 0 is exactly 0."""
+    return lcm(*range(1, width + 1))
+
+
+@cache
+def _weights(width: int) -> Array:
+    """For each S, the Shapley weights of joining it and of completing it, added together.
+
+    The empty set lies within every Q and the full set within none, so theirs don't matter.
+    """
+    between = [_unit(width) / (size * comb(width - 1, size)) for size in range(1, width)]
+    return np.array([0.0, *between, 0.0])[np.bitwise_count(np.arange(2**width))]
+
+
+def sum_over_subsets(table: Array) -> Array:
+    """Replace line S of the table, in place, with the sum of the lines of all the subsets of S."""
+    for i in range(len(table).bit_length() - 1):
+        halves = table.reshape(len(table) >> (i + 1), 2, -1)
+        halves[:, 1] += halves[:, 0]
+    return table
