@@ -17,7 +17,7 @@ function build(extension, styles) {
     tsconfigRaw: { compilerOptions: { jsx: "react", jsxFactory: "h", jsxFragmentFactory: "Fragment" } },
     inject: ["src/jsx.ts"],
     define: { DEFLATED_STYLES: JSON.stringify(styles) },
-    banner: { js: "// Built from js/src. Holds Preact and Fraction.js (MIT) and d3-array (ISC)." },
+    banner: { js: "// Built from js/src. Holds Preact (MIT) and d3-array (ISC)." },
     outdir: "unwritten",
     write: false,
   });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
-import Fraction from "fraction.js";
 import { expect, test } from "vitest";
 import { mean, parseAmount, subtract } from "../src/shared/amount";
+import { Fraction } from "../src/shared/fraction";
 
 test.each([
   ["7", "7"],
@@ -13,7 +13,7 @@ test.each([
   ["＋１２．５", "25/2"],
   ["100000000000000000000001", "100000000000000000000001"],
 ])("%j is read exactly as %s", (typed, fraction) => {
-  expect(parseAmount(typed)?.toFraction()).toBe(fraction);
+  expect(parseAmount(typed)?.toString()).toBe(fraction);
 });
 
 test.each(["", "-", ".", "abc", "1/0", "1,5", "0,500", "NaN", "Infinity", "0x10", "1 2", "1e9999"])(
@@ -26,13 +26,13 @@ test.each(["", "-", ".", "abc", "1/0", "1,5", "0,500", "NaN", "Infinity", "0x10"
 test("any fraction survives being written and read", () => {
   const check = fc.property(fc.bigInt(), fc.bigInt({ min: 1n, max: 10n ** 30n }), (above, below) => {
     const fraction = new Fraction(above, below);
-    return parseAmount(fraction.toFraction())!.equals(fraction);
+    return parseAmount(`${fraction}`)!.equals(fraction);
   });
   fc.assert(check, { seed: 0 });
 });
 
 test("a mean of exact amounts is exact", () => {
-  expect((mean([0, 0, 1].map((x) => new Fraction(x))) as Fraction).toFraction()).toBe("1/3");
+  expect(String(mean([0n, 0n, 1n].map((x) => new Fraction(x))))).toBe("1/3");
 });
 
 test("floats that differ only by rounding error differ by zero, at any size", () => {

@@ -1,8 +1,8 @@
 import fc from "fast-check";
-import Fraction from "fraction.js";
 import { expect, test } from "vitest";
 import { parseAmount } from "../src/shared/amount";
 import { addsUp, Notation, number } from "../src/shared/format";
+import { Fraction } from "../src/shared/fraction";
 import { badges } from "../src/shared/players";
 
 test.each([
@@ -26,9 +26,15 @@ test("a game's figures share a decimal place, and keep trailing zeros only if ro
 });
 
 test("exact amounts are written as decimals or as fractions", () => {
-  const amounts = [new Fraction(23, 2), new Fraction(-1, 6), new Fraction(8)];
-  expect(amounts.map((x) => new Notation(1).show(x))).toEqual(["11.5", "−0.167", "8"]);
-  expect(amounts.map((x) => new Notation(1, true).show(x))).toEqual(["23/2", "−1/6", "8"]);
+  const amounts = [
+    new Fraction(23n, 2n),
+    new Fraction(-1n, 6n),
+    new Fraction(80n),
+    new Fraction(-1n, 40n),
+    new Fraction(0n),
+  ];
+  expect(amounts.map((x) => new Notation(1).show(x))).toEqual(["11.5", "−0.167", "80", "−0.025", "0"]);
+  expect(amounts.map((x) => new Notation(1, true).show(x))).toEqual(["23/2", "−1/6", "80", "−1/40", "0"]);
 });
 
 test("a huge integer is short in a table and whole in a sentence", () => {

@@ -1,4 +1,3 @@
-import type Fraction from "fraction.js";
 import { expect, test } from "vitest";
 import { sceneOf } from "../src/order/scene";
 import vectors from "./vectors.json"; // tests/widgets/test_order_vectors.py holds these to Python
@@ -8,5 +7,5 @@ test.each(vectors)("edited payoffs get Python's Shapley values (%#)", ({ payoffs
   const game = { players, title: "", units: "", exact: true, table: payoffs.map(() => "0") };
   const edits = Object.fromEntries(payoffs.entries());
   const scene = sceneOf({ game, opening: [], sample: null, prediction: null }, edits);
-  expect(scene.values.map((value) => (value as Fraction).toFraction())).toEqual(values);
+  expect(scene.values.map(String)).toEqual(values);
 });

@@ -16,16 +16,12 @@ const large: story.Plan = {
   sampled: true,
 };
 
-function start(plan: story.Plan) {
-  return story.settle(plan, { ...story.UNPLAYED, order: plan.opening, step: 0 });
-}
-
 test.each([small, alone, large])("Step, Back and the scrubber agree at every position (%#)", (plan) => {
-  let state = start(plan);
+  let state = story.start(plan);
   for (let position = 1; position <= story.lastPosition(plan); position++) {
     const next = story.forward(plan, state, false);
     expect(story.position(plan, next)).toBe(position);
-    expect(story.seek(plan, start(plan), position)).toEqual(next);
+    expect(story.seek(plan, story.start(plan), position)).toEqual(next);
     expect(story.back(plan, next)).toEqual(state);
     state = next;
   }
@@ -54,7 +50,7 @@ function anyPlay(plan: story.Plan) {
   );
   return fc
     .array(moves, { maxLength: 60, size: "max" })
-    .map((all) => all.reduce((state, move) => story.settle(plan, move(state)), start(plan)));
+    .map((all) => all.reduce((state, move) => story.settle(plan, move(state)), story.start(plan)));
 }
 
 test.each([small, large])("whatever was done before, playing on counts each order once (%#)", (plan) => {
@@ -68,18 +64,18 @@ test.each([small, large])("whatever was done before, playing on counts each orde
 });
 
 test("in a large game a dragged order never enters the mean, even if it is the next random one", () => {
-  let state = story.reorder(large, start(large), [2, 1, 0], false);
+  let state = story.reorder(large, story.start(large), [2, 1, 0], false);
   for (let step = 0; step < 3; step++) state = story.forward(large, state, false);
   expect([state.step, state.finished]).toEqual([3, []]);
 });
 
 test("a visit to an earlier cell leaves the mean alone", () => {
-  const end = story.seek(small, start(small), story.lastPosition(small));
+  const end = story.seek(small, story.start(small), story.lastPosition(small));
   const visited = story.visit(small, end, 1, 2);
   expect([visited.order, visited.step, visited.finished]).toEqual([[0, 2, 1], 2, end.finished]);
 });
 
 test("Back from a visit never takes an order out of the mean", () => {
-  const end = story.seek(small, start(small), 18);
+  const end = story.seek(small, story.start(small), 18);
   expect(story.back(small, story.visit(small, end, 1, 3)).finished).toEqual(end.finished);
 });

@@ -87,9 +87,9 @@ class OrderScene:
         """The Shapley values; or, where they are out of reach, estimates and their standard errors."""
         game, n = self.game, len(self.game.players)
         if n <= MAX_TABLE_PLAYERS or (
-            self.rows is None and n <= MAX_EXACT_PLAYERS and _tabulates_quickly(game)
+            self.rows is None and n <= MAX_EXACT_PLAYERS and tabulates_quickly(game)
         ):
-            return shapley(game, fractions=fractions and n <= 20), None
+            return shapley(game, fractions=fractions and n <= MAX_TABLE_PLAYERS), None
         if isinstance(game, PredictionGame):
             explanation: Any = game.explanation()
             return explanation.values, None if explanation.exact else explanation.stderr
@@ -97,6 +97,6 @@ class OrderScene:
         return estimate.values, estimate.stderr
 
 
-def _tabulates_quickly(game: Game) -> bool:
+def tabulates_quickly(game: Game) -> bool:
     """Whether a game has its table, or a faster way to it than one Python call a coalition."""
     return "_table" in vars(game) or type(game)._tabulate is not Game._tabulate

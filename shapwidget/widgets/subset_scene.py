@@ -14,7 +14,7 @@ from shapwidget.games import Game
 from shapwidget.games.game import MAX_PLAYERS as MAX_EXACT_PLAYERS
 from shapwidget.models import PredictionGame
 from shapwidget.widgets.encoding import MAX_TABLE_PLAYERS, encode_floats, encode_game
-from shapwidget.widgets.order_scene import _tabulates_quickly
+from shapwidget.widgets.order_scene import tabulates_quickly
 
 MAX_PLAYERS = 200
 MAX_CARD_PLAYERS = 4  # a card for each of 8 subsets; more players are grouped by subset size
@@ -65,7 +65,7 @@ class SubsetScene:
         if isinstance(game, PredictionGame):
             if game.explanation().exact:
                 sample["values"] = game.explanation().values.to_numpy().tolist()
-        elif n <= MAX_EXACT_PLAYERS and _tabulates_quickly(game):
+        elif n <= MAX_EXACT_PLAYERS and tabulates_quickly(game):
             means = _means_by_size(game)
             values, sample["means"] = means.mean(axis=1), means.tolist()
         return pd.Series(values, list(game.players)), sample

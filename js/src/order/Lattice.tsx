@@ -15,8 +15,8 @@ const LARGEST_PAYOFF = 1e100;
 
 function payoffIn(typed: string): string | null {
   const payoff = parseAmount(typed);
-  return payoff && Math.abs(+payoff) < LARGEST_PAYOFF && payoff.d < LARGEST_PAYOFF
-    ? payoff.toFraction()
+  return payoff && Math.abs(+payoff) < LARGEST_PAYOFF && payoff.denominator < LARGEST_PAYOFF
+    ? `${payoff}`
     : null;
 }
 

@@ -13,6 +13,7 @@ import { fly, keepInView } from "./motion";
 import { footnote, progressLabel, titles } from "./Narration";
 import { answerDue, Say } from "./Say";
 import { Steps } from "./Steps";
+import { planOf } from "./scene";
 import * as story from "./story";
 import { Table } from "./Table";
 import type { OrderData, OrderTraits } from "./traits";
@@ -26,17 +27,20 @@ export function OrderView() {
   return <Orders key={_serial} about={_serial} />;
 }
 
-/** The same view inside another widget, with state of its own. `focus` names a player to pick out. */
+/** The same view inside another widget, opening with every order played. `focus` names a player to pick out. */
 export function EmbeddedOrders({ data, about, focus }: { data: OrderData; about: unknown; focus?: string }) {
   const key = JSON.stringify(about);
   const model = useMemo(() => {
-    const order = data.opening.map((player) => data.game.players[player]!);
-    const start = { step: 0, speed: 1, playing: false, guess: false, fractions: false };
+    const plan = planOf(data);
+    const opening = story.start(plan);
+    const { order: positions, step, ..._progress } = story.seek(plan, opening, story.lastPosition(plan));
+    const order = positions.map((player) => data.game.players[player]!);
+    const start = { step, speed: 1, playing: false, guess: false, fractions: false };
     return localModel({
       ...start,
       order,
       _data: data,
-      _progress: null,
+      _progress,
       _edits: {},
       _serial: 0,
     } satisfies OrderTraits);

@@ -50,8 +50,7 @@ export function Say({ show, next }: { show: Show; next(): void }) {
     if (answer === undefined) return next();
     const guess = parseAmount(typed);
     if (guess === null) return setRefused(true);
-    const right =
-      guess.equals(parseAmount(show.notation.full(answer))!) || (guess.d > 1n && +guess === +answer);
+    const right = guess.equals(parseAmount(show.notation.full(answer))!) || guess.equals(answer);
     reveal(right ? "Right! " : `You guessed ${clip(typed.trim(), 20)}. `);
   }
 

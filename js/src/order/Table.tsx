@@ -47,6 +47,7 @@ export function Table({ show, visit }: { show: Show; visit(turn: number, player:
   return (
     <div
       class="sw-table"
+      data-crowded={needed > 340}
       ref={list}
       style={{ "--needed": `${needed}px` }}
       tabIndex={scene.orders.length > 6 ? 0 : undefined}

@@ -39,17 +39,24 @@ export function meansOf(paths: Path[]): Amount[] {
   return paths[0]?.added.map((_, player) => mean(paths.map((path) => path.added[player]!))) ?? [];
 }
 
-export function sceneOf({ game, opening, sample }: OrderData, edits: Record<string, string>): Scene {
+export function planOf({ game, opening, sample }: OrderData): Plan {
+  return {
+    orders: sample?.orders ?? permutations(range(game.players.length)),
+    opening,
+    sampled: sample !== null,
+  };
+}
+
+export function sceneOf(data: OrderData, edits: Record<string, string>): Scene {
+  const { game, sample } = data;
+  const plan = planOf(data);
   const given = payoffOf(game);
   const payoff = given && ((mask: number) => (mask in edits ? decodeAmount(edits[mask]!) : given(mask)));
-  const orders = sample?.orders ?? permutations(range(game.players.length));
-  const paths = orders.map((order, turn) =>
+  const paths = plan.orders.map((order, turn) =>
     pathOf(order, payoff ? masksAlong(order).map(payoff) : sample!.totals![turn]!.map(decodeAmount)),
   );
   return {
-    orders,
-    opening,
-    sampled: sample !== null,
+    ...plan,
     payoff,
     paths,
     values: sample?.values.map(decodeAmount) ?? meansOf(paths),

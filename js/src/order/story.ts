@@ -29,6 +29,10 @@ export function settle(plan: Plan, state: State): State {
   return { ...state, turn, finished, closed, asking: state.asking && !complete };
 }
 
+export function start(plan: Plan): State {
+  return settle(plan, { ...UNPLAYED, order: plan.opening, step: 0 });
+}
+
 export function isOwn(state: State): boolean {
   return state.turn === OWN;
 }
@@ -62,7 +66,7 @@ export function visit(plan: Plan, state: State, turn: number, step: number): Sta
 
 /** The state after so many steps from the start. */
 export function seek(plan: Plan, state: State, to: number): State {
-  if (to === 0) return settle(plan, { ...UNPLAYED, order: plan.opening, step: 0 });
+  if (to === 0) return start(plan);
   const n = plan.opening.length;
   const joins = Math.min(to, lastPosition(plan) - 1);
   const before = Math.ceil(joins / n) - 1;

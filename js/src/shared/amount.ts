@@ -1,5 +1,5 @@
 /** Payoffs and shares: exact fractions in an exact game, floats in any other. */
-import Fraction from "fraction.js";
+import { Fraction } from "./fraction";
 
 export type Amount = Fraction | number;
 
@@ -10,11 +10,13 @@ export type SentAmount = string | number;
 const FLOAT_NOISE = 1e-13;
 
 export function decodeAmount(sent: SentAmount): Amount {
-  return typeof sent === "string" ? new Fraction(sent) : sent;
+  if (typeof sent === "number") return sent;
+  const [numerator, denominator] = sent.split("/").map(BigInt);
+  return new Fraction(numerator!, denominator);
 }
 
 export function add(a: Amount, b: Amount): Amount {
-  if (typeof a !== "number" && typeof b !== "number") return a.add(b);
+  if (typeof a !== "number" && typeof b !== "number") return a.plus(b);
   const total = +a + +b;
   return Math.abs(total) < FLOAT_NOISE * Math.abs(+a) ? 0 : total;
 }
@@ -22,7 +24,7 @@ export function add(a: Amount, b: Amount): Amount {
 /** `amount` × `numerator` / `denominator`, which are whole numbers. */
 export function times(amount: Amount, numerator: number, denominator = 1): Amount {
   if (typeof amount === "number") return (amount * numerator) / denominator;
-  return amount.mul(BigInt(numerator), BigInt(denominator));
+  return amount.times(BigInt(numerator), BigInt(denominator));
 }
 
 export function subtract(a: Amount, b: Amount): Amount {
@@ -30,7 +32,7 @@ export function subtract(a: Amount, b: Amount): Amount {
 }
 
 export function sum(amounts: Amount[]): Amount {
-  return amounts.reduce(add, new Fraction(0));
+  return amounts.reduce(add, new Fraction(0n));
 }
 
 export function mean(amounts: Amount[]): Amount {
@@ -47,5 +49,7 @@ export function parseAmount(typed: string): Fraction | null {
   const [, sign, whole = "", decimals = "", exponent = "0", denominator = "1"] = parts;
   if (whole + decimals === "" || BigInt(denominator) === 0n) return null;
   const digits = BigInt(sign + whole.replaceAll(",", "") + decimals);
-  return new Fraction(digits, BigInt(denominator)).mul(new Fraction(10).pow(+exponent - decimals.length));
+  const shift = BigInt(+exponent - decimals.length);
+  const unshifted = new Fraction(digits, BigInt(denominator));
+  return shift < 0n ? unshifted.times(1n, 10n ** -shift) : unshifted.times(10n ** shift);
 }

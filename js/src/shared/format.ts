@@ -48,8 +48,14 @@ export class Notation {
   /** For a sentence, which has room for every digit of a whole number or a fraction. */
   full(x: Amount, signed = false): string {
     if (typeof x !== "number") {
-      if (this.fractions && x.d > 1n) return withSign(+x, x.abs().toFraction(), signed);
-      if (1_000_000n % x.d === 0n) return withSign(+x, grouped(x.abs().toString()), signed);
+      const size = x.numerator < 0n ? x.times(-1n) : x;
+      if (this.fractions && size.denominator > 1n) return withSign(+x, `${size}`, signed);
+      const millionths = size.times(1_000_000n);
+      if (millionths.denominator === 1n) {
+        const digits = `${millionths}`.padStart(7, "0");
+        const decimals = `.${digits.slice(-6)}`.replace(/\.?0*$/, "");
+        return withSign(+x, grouped(digits.slice(0, -6)) + decimals, signed);
+      }
     }
     return this.rounded(+x, signed);
   }
