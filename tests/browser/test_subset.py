@@ -82,7 +82,7 @@ def test_touch_works_and_reduced_motion_stills_the_orders(saved):
 def test_the_security_council_is_grouped_by_size_and_a_size_opens(saved):
     widget = saved(sw.SubsetWidget(sw.games.security_council(), fractions=True, step=15))
     assert terms(widget)[-1] == "421/2145"
-    widget.get_by_role("combobox", name="Player i").select_option(label="Elected 1")
+    widget.get_by_role("combobox", name="Player j").select_option(label="Elected 1")
     widget.get_by_title("Open size 8").click()
     assert terms(widget) == [*"00000000", "4/143", *"000000", "4/2145"]
     expect(widget.get_by_role("status")).to_contain_text("3003 subsets × 1/45,045 = 1/15")
@@ -140,7 +140,7 @@ def test_the_layout_fits_and_holds_still(saved, game):
                     el.dispatchEvent(new KeyboardEvent("keydown", {key}));
                     await null;
                     const sentence = el.querySelector(".sw-sentence");
-                    const total = el.querySelector(".sw-total").getBoundingClientRect();
+                    const total = el.querySelector(".sw-result").getBoundingClientRect();
                     frames.push([el.offsetHeight, total.x, sentence.scrollHeight - sentence.clientHeight]);
                 }
                 return frames;

@@ -25,15 +25,15 @@ function Phi({ of }: { of: string }) {
 export function GeneralFormula() {
   return (
     <math class="sw-general" displaystyle>
-      <Phi of="i" />
+      <Phi of="j" />
       <mo>=</mo>
       <munder>
         <mtext class="sw-sigma">∑</mtext>
-        <mtext>S without i</mtext>
+        <mtext>S without j</mtext>
       </munder>
       <Over top="|S|! (n − |S| − 1)!" bottom="n!" />
       <mo>·</mo>
-      <mtext>{"(v(S ∪ {i}) − v(S))"}</mtext>
+      <mtext>{"(v(S ∪ {j}) − v(S))"}</mtext>
     </math>
   );
 }
@@ -64,7 +64,7 @@ export function Formula({ scene, step, current }: { scene: Scene; step: number; 
   const widest = Math.max(7, ...figures) + 2; // folded sums change as it plays, so their room is fixed
   const length =
     (sample ? 3 * widest : figures.reduce((a, b) => a + b)) +
-    blanks.length * (bySize ? 3 : 6.5) +
+    blanks.length * (bySize ? 3.3 : 6.7) +
     (name + scene.show(total)).length +
     12;
   return (
@@ -104,7 +104,7 @@ export function Formula({ scene, step, current }: { scene: Scene; step: number; 
             <mo>{index < blanks.length - 1 ? "+" : equals}</mo>
           </math>
           {index === blanks.length - 1 && (
-            <span class="sw-term sw-total" data-waiting={step < terms.length}>
+            <span class="sw-term sw-result" data-waiting={step < terms.length}>
               <math class="sw-working">
                 <mn>{scene.show(total)}</mn>
               </math>

@@ -35,7 +35,7 @@ export function Sizes({ scene, step, current, open }: SizesProps) {
   const [low, high] = [Math.min(0, ...means), Math.max(0, ...means)];
   const height = (x: number) => percent(x / (high - low || 1));
   const column = width / n;
-  const labelEvery = [1, 2, 5, 10, 20].find((every) => every * column >= 19);
+  const labelEvery = [1, 2, 5, 10, 20, 50].find((every) => every * column >= (n > 100 ? 30 : 19));
   const valuesFit = terms.every(({ added }) => scene.show(added).length * 6.6 < column);
   const perDot = factorial(n) / pool.length;
   return (
@@ -51,7 +51,7 @@ export function Sizes({ scene, step, current, open }: SizesProps) {
           </g>
         ))}
       </svg>
-      <div class="sw-size-columns">
+      <div class="sw-size-columns" data-roomy={column > 16}>
         {terms.map(({ added }, size) => (
           <button
             key={size}

@@ -74,9 +74,9 @@ export function SubsetView() {
 
 function Picker({ scene, choose }: { scene: Scene; choose(name: string): void }) {
   const { players, player, bySize } = scene;
-  const label = scene.features ? "Feature i" : "Player i";
+  const label = scene.features ? "Feature j" : "Player j";
   return (
-    <div class="sw-picker" role="group" aria-label={label}>
+    <div class="sw-chooser" role="group" aria-label={label}>
       <span class="sw-heading">{label}</span>
       {bySize ? (
         <select
