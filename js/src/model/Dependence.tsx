@@ -1,0 +1,117 @@
+/** One feature's share against its value, over a histogram, with a slider that changes the value. */
+import { extent } from "d3-array";
+import { useMemo } from "preact/hooks";
+import { along, axisOver, percent, textWidth, ticksOf } from "../order/geometry";
+import { number } from "../shared/format";
+import { useWidth } from "../shared/measure";
+import { byCategory, bySize, CATEGORIES, DotKey, Dots, GREY, plain, RampKey, Ring } from "./Dots";
+import { rulerOf } from "./ruler";
+import { type Column, spell, toEdit, toNumber } from "./table";
+import type { Tour } from "./useTour";
+
+const HEIGHT = 262; // pixels of dots; the histogram is below them
+
+export function Dependence({ tour }: { tour: Tour }) {
+  const { table, feature, row, line } = tour;
+  const column = feature.columns[0]!;
+  const partner = table.features
+    .flatMap(({ columns }) => columns)
+    .find(({ name }) => name === feature.partner);
+  const [plot, width] = useWidth(0);
+  const ruler = useMemo(() => rulerOf(column), [column]);
+
+  const share = tour.split.shares[line]!;
+  const axis = axisOver([0, share, ...useMemo(() => extent(feature.shares) as number[], [feature])]);
+  const down = (value: number) => 1 - along(axis, value);
+  const cloud = useMemo(() => {
+    const paint = !partner ? plain : partner.kind === "category" ? byCategory(partner) : bySize(partner);
+    return { xs: ruler.xs, ys: feature.shares.map(down), paint };
+  }, [feature, axis.low, axis.high]);
+
+  const value = toNumber(column, tour.valueOf(column));
+  const isOnRuler = Number.isFinite(value)
+    ? value >= ruler.axis.low && value <= ruler.axis.high
+    : ruler.strip > 0;
+  const levels = ticksOf(axis, 2 * HEIGHT);
+  const ticks = ruler.ticks(width || 200);
+  const gutter = 8 + 0.8 * Math.max(26, ...levels.map(({ label }) => textWidth(label)));
+  const histogram = ruler.bars.map(({ x, width, height }) => `M${x - width / 2} 1v${-height}h${width}V1`);
+
+  return (
+    <div class="sw-dependence" style={{ "--gutter": `${gutter}px`, "--start": percent(ruler.start) }}>
+      <div class="sw-cap">
+        <span class="sw-heading" title={feature.name}>
+          <b>{feature.name}</b>'s share, by {column.name === feature.name ? "its value" : column.name}
+        </span>
+      </div>
+      <div class="sw-keys">{partner && <Legend column={partner} />}</div>
+      <div
+        class="sw-plot"
+        ref={plot}
+        style={{ height: HEIGHT }}
+        {...tour.walk("Dependence plot", column.values)}
+      >
+        {ruler.strip > 0 && <i class="sw-strip" style={{ width: percent(ruler.strip) }} />}
+        {levels.map(({ share, label }) => (
+          <span key={label} class="sw-level" data-zero={label === "0"} style={{ top: percent(1 - share) }}>
+            <span>{label}</span>
+          </span>
+        ))}
+        {width > 0 && <Dots cloud={cloud} width={width} height={HEIGHT} size={2.3} pick={tour.pick} />}
+        <Ring x={cloud.xs[row]!} y={cloud.ys[row]!} faint={tour.edited} />
+        {tour.edited && isOnRuler && !tour.problem && <Ring x={ruler.spread(value, row)} y={down(share)} />}
+      </div>
+      <div class="sw-foot">
+        <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
+          <path d={histogram.join("")} />
+        </svg>
+        <div
+          class="sw-values"
+          style={{ "--room": column.labels.length ? percent((1 - ruler.start) / ticks.length) : "none" }}
+        >
+          {ruler.strip > 0 && (
+            <span style={{ left: percent(ruler.strip / 2), maxWidth: "none" }}>missing</span>
+          )}
+          {ticks.map(({ share, label }) => (
+            <span key={share} title={label} style={{ left: percent(share) }}>
+              {label}
+            </span>
+          ))}
+        </div>
+        {column.kind === "number" && (
+          <input
+            type="range"
+            aria-label={`Set ${column.name}`}
+            title={`Drag to change ${column.name} in this row`}
+            min={ruler.axis.low}
+            max={ruler.axis.high}
+            step={ruler.step}
+            value={Number.isFinite(value) ? value : ruler.axis.low}
+            onInput={(event) => tour.set(feature.name, column, event.currentTarget.valueAsNumber)}
+          />
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Legend({ column }: { column: Column }) {
+  const { name, kind, labels, values } = column;
+  const [[low = Number.NaN, high = low], hasGaps] = useMemo(
+    () => [extent(values), !values.every(Number.isFinite)] as const,
+    [values],
+  );
+  const brief = (value: number) => (kind === "date" ? spell(toEdit(column, value)) : number(value, 3));
+  return (
+    <>
+      <span class="sw-key" title={`${name} seems to interact most with this feature`}>
+        <span>{name}:</span>
+      </span>
+      {kind !== "category" && <RampKey low={brief(low)} high={brief(high)} />}
+      {labels.map((label, i) => (
+        <DotKey key={label} colour={CATEGORIES[i]!} label={label} />
+      ))}
+      {hasGaps && <DotKey colour={GREY} label="missing" />}
+    </>
+  );
+}

@@ -1,0 +1,66 @@
+/** The explained rows, read out of their buffers. */
+import { extent, mean } from "d3-array";
+import { axisOver } from "../order/geometry";
+import { Notation, number } from "../shared/format";
+import { floats } from "../shared/game";
+import type { Edit, ModelData, SentColumn, Split } from "./traits";
+
+const DAY = 86_400_000; // milliseconds
+
+export type Table = ReturnType<typeof tableOf>;
+export type Feature = Table["features"][number];
+export type Column = Omit<SentColumn, "values"> & { values: Float64Array };
+
+export function tableOf(data: ModelData) {
+  const features = data.features.map((feature) => ({
+    ...feature,
+    columns: feature.columns.map((column): Column => ({ ...column, values: floats(column.values) })),
+    shares: floats(feature.shares),
+    errors: feature.errors && floats(feature.errors),
+  }));
+  const ends = features.flatMap(({ shares }) => extent(shares) as number[]);
+  return {
+    ...data,
+    features,
+    predictions: floats(data.predictions),
+    shareAxis: axisOver([0, ...ends]),
+    // One notation for all rows, so that figures keep their length from row to row.
+    notation: new Notation(2 * mean(features[0]!.shares, (share) => Math.abs(share))!),
+  };
+}
+
+export function splitOf({ features, predictions }: Table, row: number): Split {
+  return {
+    shares: features.map(({ shares }) => shares[row]!),
+    errors: features[0]!.errors && features.map(({ errors }) => errors![row]!),
+    prediction: predictions[row]!,
+  };
+}
+
+/** One of a column's numbers as the value that it stands for. */
+export function toEdit({ kind, labels }: Column, value: number): Edit {
+  if (Number.isNaN(value)) return null;
+  if (kind === "date") return new Date(value * DAY).toISOString().slice(0, 10);
+  return kind === "category" ? labels[value]! : value;
+}
+
+/** The way back. A category that no row has gets −1. */
+export function toNumber({ kind, labels }: Column, edit: Edit): number {
+  if (typeof edit !== "string") return edit ?? Number.NaN;
+  return kind === "date" ? Date.parse(edit) / DAY : labels.indexOf(edit);
+}
+
+export function spell(edit: Edit): string {
+  return typeof edit === "string" ? edit : number(edit ?? Number.NaN, 6);
+}
+
+/** The row that comes next after `row` (or before, by −1) when rows are sorted by `keys`, missing first. */
+export function neighbour(keys: ArrayLike<number>, row: number, direction: number): number {
+  const key = (i: number) => (Number.isFinite(keys[i]) ? keys[i]! : -Number.MAX_VALUE);
+  const isPast = (a: number, b: number) => direction * (key(a) - key(b) || a - b) > 0;
+  let nearest = row;
+  for (let i = 0; i < keys.length; i++) {
+    if (isPast(i, row) && (nearest === row || isPast(nearest, i))) nearest = i;
+  }
+  return nearest;
+}

@@ -1,0 +1,58 @@
+/** What `ModelWidget` and `ModelScene` send. A Python test holds these types to them. */
+
+/** A number, a category's label, a date as 2020-01-16, or null for a missing value. */
+export type Edit = number | string | null;
+
+export interface ModelTraits {
+  row: number;
+  feature: string;
+  edits: Record<string, Edit>;
+  show_orders: boolean;
+  _data: ModelData;
+  /** The labels that each column can be set to. A saved page has none. */
+  _choices: Record<string, string[]>;
+}
+
+/** Every buffer has an entry for each row: a float64, unless it says otherwise. */
+export interface ModelData {
+  title: string;
+  /** What is predicted, on which scale. */
+  label: string;
+  logOdds: boolean;
+  base: number;
+  backgroundSize: number;
+  predictions: DataView;
+  /** Null if they are just the positions. */
+  rowLabels: string[] | null;
+  features: SentFeature[];
+}
+
+export interface SentFeature {
+  name: string;
+  /** One, or a group's several. */
+  columns: SentColumn[];
+  shares: DataView;
+  /** Null if the shares are exact. */
+  errors: DataView | null;
+  /** Each dot's place in the swarm: an int8 from −127 to 127. */
+  heights: DataView;
+  /** The column that seems to interact most with this feature. */
+  partner: string | null;
+}
+
+export interface SentColumn {
+  name: string;
+  kind: "number" | "category" | "date";
+  labels: string[];
+  /** NaN if missing. A category is its position in `labels`, and a date is days since 1970. */
+  values: DataView;
+  /** A byte from 0 for the lowest value to 254 for the highest, or 255 for grey. */
+  shades: DataView;
+}
+
+/** One row's shares, in the order of the features. It is the answer to `{ changed: { row, edits } }`. */
+export interface Split {
+  shares: number[];
+  errors: number[] | null;
+  prediction: number;
+}

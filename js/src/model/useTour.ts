@@ -1,0 +1,77 @@
+/** What the three plots share: the row and feature on show, that row's shares, and the ways to change them. */
+import { useMemo } from "preact/hooks";
+import { useAnswer } from "../shared/kernel";
+import { useTraits } from "../shared/model";
+import { type Column, neighbour, splitOf, tableOf, toEdit } from "./table";
+import type { Edit, ModelTraits, Split } from "./traits";
+
+export type Tour = ReturnType<typeof useTour>;
+
+export function useTour() {
+  const [traits, update] = useTraits<ModelTraits>();
+  const { row, edits, _data } = traits;
+  const table = useMemo(() => tableOf(_data), [_data]);
+  const line = Math.max(
+    0,
+    table.features.findIndex(({ name }) => name === traits.feature),
+  );
+  const about = { row, edits };
+  const isEdited = (column: Column) => Object.hasOwn(edits, column.name);
+  const edited = Object.keys(edits).length > 0;
+
+  const { answer, problem } = useAnswer<Split>(edited ? { changed: about } : null);
+  const original = splitOf(table, row);
+  // While Python works, this row's last answer stays up, so that dragging a slider doesn't flicker.
+  const kept = useMemo<{ answer?: Split }>(() => ({}), [row, edited]);
+  kept.answer = problem ? undefined : (answer ?? kept.answer);
+
+  function pick(chosen: number, feature = traits.feature) {
+    update(chosen === row ? { feature } : { row: chosen, feature, edits: {} });
+  }
+
+  return {
+    table,
+    row,
+    line,
+    feature: table.features[line]!,
+    about,
+    edited,
+    isEdited,
+    problem,
+    original,
+    split: kept.answer ?? original,
+    /** Whether `split` is that of the values on show. */
+    settled: !edited || answer !== undefined,
+    showOrders: traits.show_orders,
+    choices: traits._choices,
+    update,
+    pick,
+    valueOf: (column: Column) =>
+      isEdited(column) ? edits[column.name]! : toEdit(column, column.values[row]!),
+
+    /** Setting a column back to the row's own value is no edit. */
+    set(feature: string, column: Column, value: Edit) {
+      const { [column.name]: _, ...others } = traits.edits;
+      const isOwn = value === toEdit(column, column.values[row]!);
+      update({ feature, edits: isOwn ? others : { ...others, [column.name]: value } });
+    },
+
+    /** Makes a plot a control: left and right walk its dots in the order of `keys`, up and down the features. */
+    walk: (label: string, keys: Float64Array) => ({
+      role: "slider" as const,
+      tabIndex: 0,
+      "aria-label": label,
+      "aria-description": "Left and right choose a row, up and down a feature.",
+      "aria-valuenow": row,
+      "aria-valuemax": keys.length - 1,
+      "aria-valuetext": `row ${row}`,
+      onKeyDown(event: KeyboardEvent) {
+        const sideways = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+        const down = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+        if (sideways) pick(neighbour(keys, row, sideways));
+        if (down) pick(row, table.features[line + down]?.name);
+        if (sideways || down) event.preventDefault();
+      },
+    }),
+  };
+}

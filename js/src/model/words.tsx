@@ -1,0 +1,81 @@
+/** What the card says: its titles, its sentence and its footnote. */
+import { sum } from "d3-array";
+import { addsUp, clip, count, listed, number } from "../shared/format";
+import { Ink, signColour } from "../shared/players";
+import { type Column, spell, type Table } from "./table";
+import type { Tour } from "./useTour";
+
+/** The probability that log-odds stand for. */
+export function chance(logOdds: number): string {
+  const percent = number(100 / (1 + Math.exp(-logOdds)), 3);
+  return `${percent === "100" ? ">99.9" : percent}%`;
+}
+
+function onScale({ notation, logOdds }: Table, total: number): string {
+  return notation.show(total) + (logOdds ? ` (${chance(total)})` : "");
+}
+
+export function titles({ table, row, split, original }: Tour) {
+  const label = table.rowLabels ? ` (label ${clip(table.rowLabels[row]!, 24)})` : "";
+  const name = `${table.title ? `${table.title}, row` : "Row"} ${row}${label}${split === original ? "" : ", changed"}`;
+  const scale = table.label.replace(/^./, (first) => first.toUpperCase());
+  const sizes = `${count(table.predictions.length, "row")} explained. Background: ${count(table.backgroundSize, "row")}.`;
+  return { title: `${name}: why ${table.notation.show(split.prediction)}?`, subtitle: `${scale}. ${sizes}` };
+}
+
+export function sentence(tour: Tour) {
+  const { table, feature, line, split, original } = tour;
+  const { notation } = table;
+  const signed = (share: number) => <Ink colour={signColour(share)}>{notation.show(share, true)}</Ink>;
+  const share = split.shares[line]!;
+  const error = split.errors && ` ± ${notation.show(split.errors[line]!)}`;
+  const name = clip(feature.name, 40);
+  const setting = (column: Column, word: string) => (
+    <Ink>{`${clip(column.name, 40)} ${word} ${clip(spell(tour.valueOf(column)), 40)}`}</Ink>
+  );
+
+  if (tour.edited) {
+    const changed = table.features.flatMap(({ columns }) => columns).filter(tour.isEdited);
+    const settings =
+      changed.length > 3
+        ? count(changed.length, "value")
+        : listed(changed.map((column) => setting(column, "to")));
+    if (split === original)
+      return (
+        <>
+          Setting {settings}… {tour.problem}
+        </>
+      );
+    return (
+      <>
+        Setting {settings} takes the prediction from {onScale(table, original.prediction)} to{" "}
+        <Ink>{onScale(table, split.prediction)}</Ink>, and {name}'s share from{" "}
+        {signed(original.shares[line]!)} to {signed(share)}
+        {error}.
+      </>
+    );
+  }
+  const rest = sum(split.shares.toSpliced(line, 1));
+  const others = table.features.length - 1;
+  const terms = [table.base, share, ...(others ? [rest] : [])].map((term) => notation.show(term));
+  const total = notation.show(split.prediction);
+  return (
+    <>
+      {feature.columns.length > 1 ? <Ink>{name}</Ink> : setting(feature.columns[0]!, "=")} adds{" "}
+      {signed(share)}
+      {error} to the average
+      {others > 0 && (
+        <>
+          , and the {others > 1 ? "others add" : "other adds"} {signed(rest)}
+        </>
+      )}
+      : {terms.join(" + ").replaceAll("+ −", "− ")} {addsUp(terms, total) ? "=" : "≈"} <Ink>{total}</Ink>.
+    </>
+  );
+}
+
+export function footnote({ table, split }: Tour): string {
+  const estimates = split.errors ? " Shares are estimates, ± one standard error." : "";
+  const chances = table.logOdds ? " Percentages are probabilities." : "";
+  return `Change a value in its box, or with the slider.${estimates}${chances} Figures are rounded.`;
+}
