@@ -48,10 +48,7 @@ class Exercise:
 
     def check(self, attempt: Any = ...) -> Feedback:
         """Say whether the attempt is right and, where it is a known mistake, which one."""
-        try:
-            return self._check_function(attempt) if self.trials else self._check_value(plain(attempt))
-        except _AttemptFailed as failure:
-            return Feedback("wrong", str(failure))
+        return self._check_function(attempt) if self.trials else self._check_value(plain(attempt))
 
     def hint(self) -> Prose:
         """One more hint each time that it is called."""
@@ -88,10 +85,10 @@ class Exercise:
     def _check_value(self, given: Any) -> Feedback:
         if any(blanks(given)):
             return self._unfinished(given)
-        if self.judge:
-            problem = _attempt(self.judge, (given,), "Checking your answer")
-            return Feedback("wrong", problem) if problem else Feedback("right", self.praise)
-        problem = self._problem([((), given)])
+        try:
+            problem = self.judge(given) if self.judge else self._problem([((), given)])
+        except Exception as error:
+            problem = f"That answer can't be checked. Keep the form that the cell starts with. ({error})"
         return Feedback("wrong", problem) if problem else Feedback("right", self.praise)
 
     def _check_function(self, function: Any) -> Feedback:
@@ -103,7 +100,10 @@ class Exercise:
         results = []
         # A second set of arguments for the learner's function, which may change them.
         for arguments, copies in zip(self.trials(), self.trials(), strict=True):
-            given = plain(_attempt(function, copies, f"On {_listed(arguments)}, your function"))
+            try:
+                given = plain(function(*copies))
+            except Exception as error:  # the learner's to read, and no reason to stop Run All
+                return Feedback("wrong", f"On {_listed(arguments)}, your function {_stopped(error)}")
             if any(blanks(given)):
                 return self._unfinished(given)
             if given is None:
@@ -136,19 +136,12 @@ class Exercise:
         return Feedback("untried", f"Replace each `...` and run the cell again. {stuck}")
 
 
-class _AttemptFailed(Exception):
-    """The learner's code raised an error, which is theirs to read and no reason to stop Run All."""
-
-
-def _attempt(function: Callable[..., Any], arguments: tuple[Any, ...], who: str) -> Any:
-    try:
-        return function(*arguments)
-    except Exception as error:
-        inside = traceback.extract_tb(error.__traceback__)[1:]
-        own = [frame for frame in inside if frame.filename == inside[0].filename and frame.line]
-        where = f"\nIt happened in the line `{own[-1].line}`" if own else ""
-        blank = "\nIs a `...` still there?" if "ellipsis" in str(error).lower() else ""
-        raise _AttemptFailed(f"{who} stopped with {type(error).__name__}: {error}{where}{blank}") from error
+def _stopped(error: Exception) -> str:
+    inside = traceback.extract_tb(error.__traceback__)[1:]
+    own = [frame for frame in inside if frame.filename == inside[0].filename and frame.line]
+    where = f"\nIt happened in the line `{own[-1].line}`" if own else ""
+    blank = "\nIs a `...` still there?" if "ellipsis" in str(error).lower() else ""
+    return f"stopped with {type(error).__name__}: {error}{where}{blank}"
 
 
 def _listed(arguments: tuple[Any, ...]) -> str:
