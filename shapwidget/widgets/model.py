@@ -58,7 +58,8 @@ class ModelWidget(Widget):
 
     @validate("row")
     def _check_row(self, proposal: Any) -> int:
-        if not 0 <= proposal.value < (rows := len(self._scene.explanation)):
+        rows = len(self._scene.explanation)
+        if not 0 <= proposal.value < rows:
             raise StateError(f"row is a position in X, from 0 to {rows - 1}, not {proposal.value}.")
         return int(proposal.value)
 

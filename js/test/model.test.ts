@@ -1,0 +1,41 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { rulerOf } from "../src/model/ruler";
+import { type Column, neighbour } from "../src/model/table";
+
+const SEEDED = { seed: 0 };
+const values = fc.array(
+  fc.oneof(fc.integer({ min: -3, max: 3 }), fc.constantFrom(Number.NaN, Infinity, 0.25, 1e9, -1e-9)),
+  { minLength: 1 },
+);
+
+function column(numbers: number[]): Column {
+  const shades = new DataView(new ArrayBuffer(0));
+  return { name: "x", kind: "number", labels: [], values: Float64Array.from(numbers), shades };
+}
+
+test("walking right from the leftmost dot visits every row once, ties and gaps too", () => {
+  const visitsAll = (keys: number[]) => {
+    let row = 0;
+    for (const _ of keys) row = neighbour(keys, row, -1);
+    const seen = [row];
+    while (seen.length < keys.length) seen.push(neighbour(keys, seen.at(-1)!, 1));
+    expect(new Set(seen).size).toBe(keys.length);
+    const present = seen.map((i) => keys[i]!).filter(Number.isFinite);
+    expect(present).toEqual(present.toSorted((a, b) => a - b));
+  };
+  fc.assert(fc.property(values, visitsAll), SEEDED);
+});
+
+test("every value has a place in the plot, and only a missing one is in the strip", () => {
+  const placesAll = (numbers: number[]) => {
+    const { xs, strip, bars } = rulerOf(column(numbers));
+    numbers.forEach((value, row) => {
+      expect(xs[row]).toBeGreaterThan(-1e-9);
+      expect(xs[row]).toBeLessThan(1 + 1e-9);
+      expect(strip > 0 && xs[row]! < strip).toBe(!Number.isFinite(value));
+    });
+    expect(Math.max(...bars.map(({ height }) => height))).toBe(1);
+  };
+  fc.assert(fc.property(values, placesAll), SEEDED);
+});

@@ -1,0 +1,207 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import shapwidget as sw
+from tests.browser import driver
+
+# The average is 21. In row 0, size gets −10 and town −1.
+FLATS = """
+import numpy as np, pandas as pd, shapwidget as sw
+X = pd.DataFrame({"size": [1, 2, 3, np.nan], "town": ["Ayr", "Ely", "Ayr", "Ely"]})
+explainer = sw.Explainer(lambda X: 10 * X["size"].fillna(2) + 2 * (X["town"] == "Ely"), X)
+"""
+
+
+def flats(**options):
+    names = {}
+    exec(FLATS, names)
+    return sw.ModelWidget(names["explainer"], names["X"], **options)
+
+
+def says(widget, text):
+    expect(widget.get_by_role("status").first).to_contain_text(text)
+
+
+def on_row(widget, row):
+    expect(widget.get_by_role("spinbutton", name="Row")).to_have_value(str(row))
+
+
+def dependence(widget):
+    return widget.get_by_role("slider", name="Dependence plot")
+
+
+def point(locator, across, down):
+    """A place within an element, as shares of its width and height, a pixel in from its edges."""
+    box = locator.bounding_box()
+    return {"position": {"x": 1 + across * (box["width"] - 2), "y": 1 + down * (box["height"] - 2)}}
+
+
+@pytest.fixture(scope="module")
+def notebook(lab):
+    notebook = lab.open([FLATS, "w = sw.ModelWidget(explainer, X); w", "w"])
+    notebook.run_all()
+    yield notebook
+    errors = notebook.page.errors
+    notebook.close()
+    assert errors == []
+
+
+@pytest.fixture
+def live(notebook):
+    notebook.python("w.row, w.feature, w.edits, w.show_orders = 0, 'size', {}, False")
+    widget = notebook.widget(1)
+    says(widget, "size = 1 adds −10 to the average, and the other adds −1: 21 − 10 − 1 = 10.")
+    return widget
+
+
+def test_clicks_reach_python_and_python_reaches_both_views(notebook, live):
+    dependence(live).click(**point(dependence(live), 1, 0))
+    says(live, "size = 3 adds +10")
+    live.get_by_role("button", name="town", exact=True).click()
+    notebook.wait_until("(w.row, w.feature) == (2, 'town')")
+    notebook.python("w.row = 1")
+    for view in live, notebook.widget(2):
+        says(view, "town = Ely adds +1")
+
+
+def test_a_changed_number_category_or_gap_moves_the_prediction_and_its_shares(notebook, live):
+    size = live.get_by_label("Value of size")
+    size.fill("5.5")
+    says(live, "Setting size to 5.5 takes the prediction from 10 to 55, and size's share from −10 to +35.")
+    live.get_by_label("Value of town").select_option(label="Ely")
+    expect(live.get_by_role("button", name="+1 from town")).to_be_visible()
+    size.fill("")
+    size.press("Enter")
+    says(live, "Setting size to missing and town to Ely takes the prediction from 10 to 22")
+    size.fill("five")
+    expect(size).to_have_attribute("aria-invalid", "true")
+    notebook.wait_until("w.edits == {'size': None, 'town': 'Ely'}")
+    live.get_by_role("button", name="Undo changes").click()
+    expect(size).to_have_value("1")
+    live.get_by_role("slider", name="Set size").press("End")
+    says(live, "Setting size to 3 takes the prediction from 10 to 30")
+    live.get_by_role("button", name="Next row").click()
+    notebook.wait_until("(w.row, w.edits) == (1, {})")
+
+
+def test_a_bar_opens_the_orders_behind_it_and_they_follow_an_edit(live):
+    live.get_by_role("button", name="−1 from town").click()
+    orders = live.locator(".sw")
+    expect(orders).to_have_attribute("aria-label", "Row 0: why 10?")
+    expect(orders.locator("[data-focus=true]")).to_contain_text("town")
+    expect(orders).to_be_in_viewport()
+    live.get_by_label("Value of size").fill("4")
+    expect(orders).to_have_attribute("aria-label", "Row 0, changed: why 40?")
+    expect(orders).to_contain_text("Mean of 4 predictions")
+
+
+def test_keys_work_the_plots_and_leave_the_notebook_alone(notebook, live):
+    cells = notebook.sources()
+    dependence(live).press("ArrowLeft")
+    says(live, "size = missing adds 0")
+    for key in ["ArrowRight", "ArrowRight", "ArrowDown", "a", "x", "2", " "]:
+        notebook.page.keyboard.press(key)
+    says(live, "town = Ely adds +1")
+    live.get_by_role("slider", name="Summary plot").press("ArrowLeft")
+    on_row(live, 2)
+    live.get_by_role("spinbutton", name="Row").fill("99")
+    live.get_by_label("Value of size").press_sequentially("1")
+    on_row(live, 2)
+    assert notebook.sources() == cells
+
+
+def test_it_is_readable_in_the_dark_theme(notebook, live):
+    notebook.set_theme("Dark")
+    findings = driver.axe_findings(live)
+    notebook.set_theme("Light")
+    assert findings == []
+
+
+def test_without_its_kernel_it_says_so_and_still_shows_any_row(lab):
+    notebook = lab.open([FLATS + "sw.ModelWidget(explainer, X)"])
+    notebook.run_all()
+    widget = notebook.widget(0)
+    notebook.stop_kernel()
+    widget.get_by_label("Value of size").fill("7")
+    says(widget, "needs the kernel")
+    widget.get_by_role("button", name="Previous row").click()
+    says(widget, "size = missing adds 0")
+    notebook.page.context.close()
+
+
+def test_a_saved_page_keeps_its_edit_and_orders_and_says_what_needs_a_kernel(saved):
+    widget = saved(flats(edits={"size": 4}, show_orders=True))
+    says(widget, "from 10 to 40")
+    expect(widget.locator(".sw")).to_contain_text("Mean of 4 predictions")
+    expect(widget).not_to_contain_text("kernel")
+    widget.get_by_label("Value of size").fill("6")
+    says(widget, "needs a running kernel")
+    expect(widget).to_have_attribute("aria-label", "Row 0: why 10?")
+    expect(widget.locator(".sw-behind")).to_contain_text("needs a running kernel")
+
+
+def test_on_a_phone_a_tap_on_a_summary_dot_shows_its_row(saved):
+    widget = saved(flats(feature="town"), viewport={"width": 380, "height": 800}, has_touch=True)
+    assert not driver.scrolls_sideways(widget)
+    swarm = widget.locator(".sw-summary canvas").first
+    swarm.tap(**point(swarm, 0.98, 0.5))
+    says(widget, "size = 3 adds +10")
+
+
+@pytest.fixture(scope="module")
+def boston_widget(boston, boston_forest):
+    return sw.ModelWidget(sw.Explainer(boston_forest, boston[0]), boston[0], feature="LSTAT")
+
+
+def test_boston_fits_a_projector_and_holds_still(saved, boston_widget):
+    widget = saved(boston_widget, reduced_motion="reduce")
+    says(widget, "LSTAT = 4.98 adds +4.86 to the average, and the others add +1.49")
+    assert driver.axe_findings(widget) == []
+    box = widget.bounding_box()
+    assert box["height"] <= 620
+    for name in ["Next row", "CHAS", "Previous row"]:
+        widget.get_by_role("button", name=name, exact=True).click()
+        assert widget.bounding_box() == box
+    widget.get_by_role("button", name="Full screen").click()
+    expect(widget.get_by_role("button", name="Leave full screen")).to_be_visible()
+    expect(widget.get_by_role("button", name="Undo changes")).to_be_in_viewport(ratio=1)
+
+    # Magnified, a click still finds the dot under it.
+    widget.get_by_role("button", name="RM", exact=True).click()
+    driver.settle(widget)
+    ring = dependence(widget).locator(".sw-chosen").bounding_box()
+    widget.get_by_role("button", name="Next row").click()
+    widget.page.mouse.click(ring["x"] + ring["width"] / 2, ring["y"] + ring["height"] / 2)
+    says(widget, re.compile(r"RM = 6\.5[5-9]"))
+
+
+def test_every_dot_is_painted_and_a_missing_value_has_its_strip(saved):
+    plot = dependence(saved(flats()))
+    driver.settle(plot)
+    painted = plot.locator("canvas").evaluate("""canvas => {
+        const {data, width} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        const columns = new Set();
+        for (let i = 0; i < data.length / 4; i++) if (data[4 * i + 3]) columns.add(i % width);
+        return [...columns].filter(x => !columns.has(x - 1)).length;
+    }""")
+    assert painted == 4
+    expect(plot.page.locator(".sw-values")).to_contain_text("missing")
+
+
+@pytest.mark.parametrize("size", [0, 1e-9, 1e9])
+def test_odd_names_sizes_and_many_features_stay_text_and_in_the_card(saved, size):
+    names = ["</script><b>$x$", "年収" * 30, "__proto__", *(f"x{i}" for i in range(37))]
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 40)), columns=names)
+    model = lambda X: size * (X.to_numpy() @ np.arange(40, 0, -1))  # noqa: E731
+    explainer = sw.Explainer(model, X[:3], orders=4, groups={"pair": ["x0", "x1"]})
+    widget = saved(sw.ModelWidget(explainer, X, row=5, feature=names[0]))
+    says(widget, "</script><b>$x$ = ")
+    expect(widget).to_contain_text("Shares are estimates")
+    expect(widget).not_to_contain_text(re.compile(r"NaN|undefined|Infinity|[+−]0(?![.\d])"))
+    assert widget.bounding_box()["height"] <= 620
+    widget.page.set_viewport_size({"width": 380, "height": 800})
+    assert not driver.scrolls_sideways(widget)
