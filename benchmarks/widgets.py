@@ -24,7 +24,8 @@ STOPWATCH = """type => {
     const options = {capture: true, signal: stopwatch.signal};
     addEventListener(type, () => { start = performance.now() }, options);
     // The widget redraws in a microtask, which has run by the time the event gets here.
-    document.querySelector(".sw").addEventListener(type, () => {
+    document.querySelector(".sw").addEventListener(type, event => {
+        if (type === "pointermove" && !event.buttons) return;
         document.body.offsetHeight;
         times.push(performance.now() - start);
     }, {signal: stopwatch.signal});
@@ -45,8 +46,8 @@ def displayed(widget):
 
 
 def time_handling(browser, tract, folder):
-    def opened(game):
-        sw.OrderWidget(game).save_html(folder / "page.html")
+    def opened(widget):
+        widget.save_html(folder / "page.html")
         return Orders(driver.open_saved(browser, folder / "page.html").locator(".sw"))
 
     def report(name, orders, event, act):
@@ -61,20 +62,31 @@ def time_handling(browser, tract, folder):
             f"{FRAME} ms" + ("" if slow * 1000 <= FRAME else ", missed"),
         )
 
-    heading("OrderWidget in Chromium", "Handling", "Median", "95th percentile", "Target")
-    boston = opened(tract)
+    heading("Widgets in Chromium", "Handling", "Median", "95th percentile", "Target")
+    boston = opened(sw.OrderWidget(tract))
     boston.scrubber.fill(str(90 * 13))  # late, when there are most dots
-    report("A step, Boston", boston, "click", lambda _: boston.press("Step"))
+    report("OrderWidget: a step, Boston", boston, "click", lambda _: boston.press("Step"))
 
     def drag(_):
         order = boston.order()
         boston.drag(order[-1], onto=order[0])
 
-    report("A move during a drag, Boston", boston, "pointermove", drag)
-    report("The drop that ends it", boston, "pointerup", drag)
-    job = opened(sw.games.part_time_job())
+    report("OrderWidget: a move during a drag, Boston", boston, "pointermove", drag)
+    report("OrderWidget: the drop, Boston", boston, "pointerup", drag)
+    job = opened(sw.OrderWidget(sw.games.part_time_job()))
     job.press("All")
-    report("An edit, the part-time job", job, "change", lambda repeat: job.edit("{A, B}", str(repeat)))
+    report(
+        "OrderWidget: an edit, the part-time job",
+        job,
+        "change",
+        lambda repeat: job.edit("{A, B}", str(repeat)),
+    )
+    subsets = opened(sw.SubsetWidget(tract))
+
+    def step_or_back(repeat):  # its story is shorter than the run
+        subsets.press("Back" if repeat // 10 % 2 else "Step")
+
+    report("SubsetWidget: a step, Boston", subsets, "click", step_or_back)
 
 
 def main():

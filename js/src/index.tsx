@@ -25,6 +25,7 @@ function mount(el: HTMLElement, model: Model, kernel: Kernel): () => void {
   if (sheet.textContent !== STYLES) {
     document.head.append(Object.assign(sheet, { id: "sw-styles", textContent: STYLES }));
   }
+  el.style.minWidth = "0"; // in an HBox, settle for the width that there is
   const View = VIEWS[model.get("_kind") as string]!;
   render(
     <ModelContext.Provider value={model}>

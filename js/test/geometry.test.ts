@@ -11,6 +11,11 @@ test("longer labels get fewer ticks", () => {
   expect(ticks(1e8)).toEqual(["100,000,000", "100,000,005", "100,000,010"]);
 });
 
+test("a named value takes the place of the ticks that would touch it", () => {
+  const ticks = ticksOf({ low: 0, high: 21, named: { value: 21, label: "21" } }, 300);
+  expect(ticks.map(({ label }) => label)).toEqual(["0", "5", "10", "15", "21"]);
+});
+
 test("a label goes inside its bar, else to the right, else to the left", () => {
   expect(labelSide(0, 100, 300, 40, true)).toBe("inside");
   expect(labelSide(0, 10, 300, 40, true)).toBe("right");

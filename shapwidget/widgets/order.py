@@ -95,7 +95,13 @@ class OrderWidget(PlayedWidget):
         if change.new is self._shown:
             return
         self._scene, self._shown = self._next_scene, change.new
-        fresh = {"step": 0, "playing": False, "_progress": None, "_edits": {}, "_serial": self._serial + 1}
+        fresh: dict[str, Any] = {
+            "step": 0,
+            "playing": False,
+            "_progress": None,
+            "_edits": {},
+            "_serial": self._serial + 1,
+        }
         with self.hold_sync():
             for name, value in {**fresh, **self._opening_state()}.items():
                 setattr(self, name, value)

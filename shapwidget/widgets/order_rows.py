@@ -27,6 +27,7 @@ class HybridRows:
         return {
             "label": game.scale_label,
             "backgroundSize": len(game.background),
+            "pageSize": min(PAGE_ROWS, len(game.background)),
             "columns": [
                 {"name": str(column), "player": owners[column], "value": cell(row[column])}
                 for column in game.background.columns
@@ -42,7 +43,6 @@ class HybridRows:
         edges = _bin_edges(np.concatenate([before, after, self._predictions(frozenset())]))
         return {
             "first": first,
-            "pageSize": min(PAGE_ROWS, len(before)),
             "rows": [
                 {"label": str(label), "cells": list(map(cell, cells)), "before": before[i], "after": after[i]}
                 for i, (label, *cells) in enumerate(shown.itertuples(name=None), first)

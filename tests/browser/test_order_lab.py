@@ -1,6 +1,7 @@
 """OrderWidget in JupyterLab, with a live kernel. Each test runs its own cell, and so gets a fresh widget."""
 
 import pickle
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -122,7 +123,7 @@ def test_boston_shows_the_rows_behind_a_step_and_fits_a_projector(run, notebook,
         f"LSTAT to 4.98 in all 506 rows moves the average prediction from 22.50 to {expected.mean():.2f}"
     )
     tract.press("Later rows")
-    expect(tract.root.locator(".sw-pager")).to_contain_text("rows 6 to 10 of 506")
+    expect(tract.root.locator(".sw-hybrids tbody")).to_contain_text(re.compile("#5.*#9.*501 more rows"))
     assert list(map(float, tract.predictions.all_inner_texts())) == pytest.approx(expected[5:10], abs=0.0051)
     tract.root.evaluate("root => root.scrollIntoView()")
     assert tract.fits_window()

@@ -164,7 +164,7 @@ def test_boston_plays_without_a_kernel_and_says_what_needs_one(show, tract):
     boston.drag(order[-1], onto=order[0])
     expect(boston.progress).to_have_text("your own order")
     assert boston.order() == [order[-1], *order[:-1]]
-    expect(boston.root.locator(".sw-dots g circle")).to_have_count(40 * 13)
+    expect(boston.root.locator(".sw-counted circle")).to_have_count(40 * 13)
     expect(boston.figures("LSTAT", names).first).to_have_text(f"{mean:+.2f}")
 
 

@@ -3,7 +3,7 @@ import { ascending, max, range } from "d3-array";
 import { useState } from "preact/hooks";
 import { mean, parseAmount } from "../shared/amount";
 import { Problem } from "../shared/Card";
-import { clip, count, number } from "../shared/format";
+import { clip, count } from "../shared/format";
 import { useAnswer } from "../shared/kernel";
 import { useWidth } from "../shared/measure";
 import { Ticks } from "./Axis";
@@ -52,10 +52,10 @@ interface RowsProps {
 
 function Rows({ show, hybrids, fresh, turnTo }: RowsProps) {
   const { state, path, notation } = show;
-  const { columns, backgroundSize } = show.prediction!;
+  const { columns, backgroundSize, pageSize } = show.prediction!;
   const [frame, width] = useWidth();
   const [paged, setPaged] = useState({ at: "", start: 0 });
-  const { first = 0, rows = [], pageSize = 0 } = hybrids ?? {};
+  const { first = 0, rows = [] } = hybrids ?? {};
 
   // As many columns as fit, in joining order, with those that were just fixed among them.
   const stepOf = (column: number) => state.order.indexOf(columns[column]!.player) + 1;
@@ -126,7 +126,7 @@ function Rows({ show, hybrids, fresh, turnTo }: RowsProps) {
           </tr>
         </thead>
         <tbody>
-          {range(pageSize || Math.min(5, backgroundSize)).map((i) => {
+          {range(pageSize).map((i) => {
             const row = rows[i];
             return (
               <tr key={i}>
@@ -148,6 +148,29 @@ function Rows({ show, hybrids, fresh, turnTo }: RowsProps) {
               </tr>
             );
           })}
+          {backgroundSize > pageSize && (
+            <tr>
+              <td colSpan={shown.length + (wide ? 5 : 4)}>
+                <div class="sw-pager">
+                  {count(backgroundSize - (rows.length || pageSize), "more row")}
+                  <button
+                    type="button"
+                    aria-label="Earlier rows"
+                    onClick={() => turnTo(Math.max(0, first - pageSize))}
+                  >
+                    ‹
+                  </button>
+                  <button
+                    type="button"
+                    aria-label="Later rows"
+                    onClick={() => turnTo(first + pageSize < backgroundSize ? first + pageSize : 0)}
+                  >
+                    ›
+                  </button>
+                </div>
+              </td>
+            </tr>
+          )}
         </tbody>
         <tfoot>
           <tr>
@@ -160,26 +183,6 @@ function Rows({ show, hybrids, fresh, turnTo }: RowsProps) {
           </tr>
         </tfoot>
       </table>
-      {backgroundSize > (pageSize || 5) && (
-        <div class="sw-pager">
-          <button
-            type="button"
-            aria-label="Earlier rows"
-            onClick={() => turnTo(Math.max(0, first - pageSize))}
-          >
-            ‹
-          </button>
-          <button
-            type="button"
-            aria-label="Later rows"
-            onClick={() => turnTo(first + pageSize < backgroundSize ? first + pageSize : 0)}
-          >
-            ›
-          </button>
-          {hybrids &&
-            `rows ${number(first + 1)} to ${number(first + rows.length)} of ${number(backgroundSize)}`}
-        </div>
-      )}
     </div>
   );
 }

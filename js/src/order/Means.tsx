@@ -5,11 +5,9 @@ import { count, number } from "../shared/format";
 import { useWidth } from "../shared/measure";
 import { Chip } from "../shared/players";
 import { Grid, Mark, Ticks } from "./Axis";
-import { along, axisOver, percent, textWidth } from "./geometry";
-import { isOwn } from "./story";
+import { Dots } from "./Dots";
+import { along, axisOver, percent, rowAt, textWidth } from "./geometry";
 import type { Show } from "./useShow";
-
-const GOLDEN = 0.618; // its multiples spread evenly, so equal dots don't hide one another
 
 interface MeansProps {
   show: Show;
@@ -19,52 +17,12 @@ interface MeansProps {
 }
 
 export function Means({ show, place, visit }: MeansProps) {
-  const { names, scene, state, sample, notation } = show;
+  const { names, scene, sample, notation } = show;
   const [track, width] = useWidth(300);
   const axis = useMemo(
     () => axisOver([0, ...[scene.values, ...scene.paths.map(({ added }) => added)].flat().map(Number)], 0.04),
     [scene],
   );
-  // Preact skips an element that it has drawn before, so thousands of dots cost a step nothing.
-  const dots = useMemo(
-    () =>
-      names.map((_, player) =>
-        scene.paths.map(({ added }, turn) => (
-          <circle
-            key={turn}
-            data-turn={turn}
-            cx={percent(along(axis, +added[player]!))}
-            cy={percent((0.5 + turn * GOLDEN) % 1)}
-            r={scene.orders.length > 24 ? 2.4 : 4}
-            fill={show.colour(player, added[player]!)}
-          />
-        )),
-      ),
-    [scene],
-  );
-  const counted = useMemo(
-    () => dots.map((own) => <g key="counted">{state.finished.map((turn) => own[turn])}</g>),
-    [dots, `${state.finished}`],
-  );
-
-  /** A dot is a small target, so a click or a tap takes the nearest. */
-  function pick(event: MouseEvent, player: number) {
-    let nearest = { turn: -1, distance: 24 };
-    for (const dot of (event.currentTarget as Element).querySelectorAll<SVGElement>("[data-turn]")) {
-      const { x, y, width: size } = dot.getBoundingClientRect();
-      const distance = Math.hypot(x + size / 2 - event.clientX, y + size / 2 - event.clientY);
-      if (distance < nearest.distance) nearest = { turn: +dot.dataset.turn!, distance };
-    }
-    if (nearest.turn >= 0) visit(nearest.turn, player);
-  }
-
-  /** By keyboard, each press goes on to the next larger dot. */
-  function pickNext(player: number) {
-    const size = (turn: number) => +scene.paths[turn]!.added[player]!;
-    const turns = state.finished.toSorted((a, b) => size(a) - size(b));
-    const from = player === show.newest ? turns.indexOf(state.turn) : -1;
-    if (turns.length) visit(turns[(from + 1) % turns.length]!, player);
-  }
 
   const finals = names.map((_, player) => {
     const error = sample?.stderr ? ` ± ${number(sample.stderr[player]!, 1)}` : "";
@@ -102,47 +60,31 @@ export function Means({ show, place, visit }: MeansProps) {
           // A mean of random orders is no exact result, so it is never written as a fraction.
           const text =
             mean === undefined ? "·" : notation.show(sample ? +mean : mean, !!(show.prediction || sample));
-          const joined = !isOwn(state) && !state.closed && state.order.indexOf(player) < state.step;
-          const own = dots[player]![state.turn];
+          const colour = show.colour(player, mean ?? 0);
           return (
             <div
               key={name}
               class="sw-row"
               data-newest={player === show.newest}
-              style={{ "--place": place?.(player) ?? player, "--colour": show.colour(player, mean ?? 0) }}
+              style={rowAt(place?.(player) ?? player)}
             >
               {!sample && <Chip names={names} player={player} />}
               {sample && !place && <span class="sw-name">{name}</span>}
-              <button
-                type="button"
-                class="sw-track sw-dots"
-                aria-label={`Go to the next order in which ${name} joined`}
-                onClick={(event) => (event.detail ? pick(event, player) : pickNext(player))}
-              >
+              <Dots show={show} player={player} axis={axis} visit={visit}>
                 <i
                   class="sw-mean-bar"
-                  style={{ left: percent(Math.min(zero, end)), width: percent(Math.abs(end - zero)) }}
+                  style={{
+                    left: percent(Math.min(zero, end)),
+                    width: percent(Math.abs(end - zero)),
+                    color: colour,
+                  }}
                 />
-                <svg aria-hidden="true" data-many={scene.orders.length > 24}>
-                  {counted[player]}
-                  {joined && own && (
-                    <circle
-                      {...own.props}
-                      key="ring"
-                      class="sw-ring"
-                      r={sample ? 3.5 : 4.5}
-                      data-stop={player === show.newest || undefined}
-                      data-counted={state.finished.includes(state.turn)}
-                      color={own.props.fill}
-                    />
-                  )}
-                </svg>
                 {sample && !show.isSecret(player) && (
                   <i class="sw-exact" style={{ left: percent(along(axis, +scene.values[player]!)) }} />
                 )}
-              </button>
+              </Dots>
               {!sample && mean !== undefined && (
-                <div class="sw-track sw-mean-label">
+                <div class="sw-track sw-mean-label" style={{ color: colour }}>
                   <Mark share={end} text={text} />
                 </div>
               )}

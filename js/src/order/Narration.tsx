@@ -1,6 +1,7 @@
 /** The words: the title, the one sentence, and the note at the foot. */
 import { greatest, max, range } from "d3-array";
 import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
 import { type Amount, subtract } from "../shared/amount";
 import { addsUp, braces, clip, count, listed, number } from "../shared/format";
 import { Ink, playerColour } from "../shared/players";
@@ -28,23 +29,14 @@ export function progressLabel({ state, scene }: Show): string {
   return isOwn(state) ? "your own order" : `order ${rank(state) + 1} of ${scene.orders.length}`;
 }
 
-export function footnote(show: Show) {
-  const { sample, scene, names, notation, state } = show;
-  const total = notation.show(subtract(show.whole, show.base));
-  const means = names.map((_, player) => show.meanOf(player));
-  const rows = [
-    means,
-    ...(sample ? [scene.values] : []),
-    ...state.finished.map((turn) => scene.paths[turn]!.added),
-  ];
-  const rounded = rows.some(
-    (row) =>
-      row.every((x) => x !== undefined) &&
-      !addsUp(
-        row.map((x) => notation.show(x)),
-        total,
-      ),
-  );
+export function Footnote({ show }: { show: Show }) {
+  const { sample, scene, names, notation, state, means } = show;
+  const rounded = useMemo(() => {
+    const write = (amount: Amount) => notation.show(amount);
+    const total = write(subtract(show.whole, show.base));
+    const rows = sample ? [scene.values] : state.finished.map((turn) => scene.paths[turn]!.added);
+    return [means, ...rows].some((row) => row.length > 0 && !addsUp(row.map(write), total));
+  }, [means, show.fractions]);
   const line = sample?.stderr
     ? "an estimate ± its standard error"
     : `the exact value over all ${names.length}! orders`;

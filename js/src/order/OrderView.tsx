@@ -1,5 +1,9 @@
 import "./order.css";
-import "./tables.css";
+import "./steps.css";
+import "./means.css";
+import "./lattice.css";
+import "./table.css";
+import "./hybrids.css";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Card } from "../shared/Card";
 import { Toggle } from "../shared/Controls";
@@ -10,7 +14,7 @@ import { HybridRows } from "./HybridRows";
 import { Lattice, latticeWidths } from "./Lattice";
 import { Means } from "./Means";
 import { fly, keepInView } from "./motion";
-import { footnote, progressLabel, titles } from "./Narration";
+import { Footnote, progressLabel, titles } from "./Narration";
 import { answerDue, Say } from "./Say";
 import { Steps } from "./Steps";
 import { planOf } from "./scene";
@@ -106,7 +110,7 @@ function Orders({ about, focus }: { about: unknown; focus?: string }) {
   );
 
   return (
-    <Card {...titles(show)} playback={playback} options={options} note={footnote(show)}>
+    <Card {...titles(show)} playback={playback} options={options} note={<Footnote show={show} />}>
       <div
         class="sw-order"
         ref={frame}

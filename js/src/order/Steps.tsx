@@ -7,7 +7,7 @@ import { Problem } from "../shared/Card";
 import { useWidth } from "../shared/measure";
 import { badges, Chip } from "../shared/players";
 import { Grid, Ticks } from "./Axis";
-import { type Axis, along, axisOver, labelSide, percent, textWidth } from "./geometry";
+import { type Axis, along, axisOver, labelSide, percent, rowAt, textWidth } from "./geometry";
 import type { Drag } from "./useDrag";
 import type { Show } from "./useShow";
 
@@ -23,7 +23,12 @@ export function Steps({ show, drag, rows, focus }: StepsProps) {
   const { names, scene, state, path, prediction, notation } = show;
   const [track, width] = useWidth(400);
   const reach = useMemo(() => axisOver(scene.paths.flatMap(({ totals }) => totals.map(Number))), [scene]);
-  const axis = axisOver([reach.low, reach.high, ...(path?.totals.map(Number) ?? [])], prediction ? 0.03 : 0);
+  // A prediction has its two ends named above the bars.
+  const named = prediction ? undefined : { value: +show.whole, label: notation.show(show.whole) };
+  const axis = {
+    ...axisOver([reach.low, reach.high, ...(path?.totals.map(Number) ?? [])], prediction ? 0.03 : 0),
+    named,
+  };
   const labels = useMemo(() => labelsOf(show), [scene]);
   const ends = prediction ? [show.base, show.whole].map((end) => along(axis, +end)) : [];
 
@@ -61,7 +66,7 @@ export function Steps({ show, drag, rows, focus }: StepsProps) {
               data-newest={player === show.newest || (isNext && state.asking)}
               data-held={player === drag.held}
               data-focus={name === focus}
-              style={{ "--place": drag.place(player) }}
+              style={rowAt(drag.place(player))}
             >
               <button
                 type="button"

@@ -6,6 +6,13 @@ import { membersOf } from "../shared/game";
 export interface Axis {
   low: number;
   high: number;
+  /** A value that gets a tick, round or not. */
+  named?: { value: number; label: string };
+}
+
+interface Tick {
+  share: number;
+  label: string;
 }
 
 /** The axis that holds these values, with a margin as a share of their span. It is never empty. */
@@ -24,13 +31,28 @@ export function percent(share: number): string {
   return `${(100 * share).toFixed(3)}%`;
 }
 
+/** The style of a row that stands so many rows down. Rows keep their place in the page, and so their focus. */
+export function rowAt(place: number): { translate: string } {
+  return { translate: `0 ${percent(place)}` };
+}
+
 /** About how many pixels wide a text is at 14 px. Japanese characters are square. */
 export function textWidth(text: string): number {
   return [...text].reduce((width, char) => width + (char >= "\u2e80" ? 14 : char < "[" ? 9.2 : 7.8), 0);
 }
 
+/** The axis's named value, and the round values that leave it room. */
+export function ticksOf(axis: Axis, width: number): Tick[] {
+  const round = roundTicks(axis, width);
+  if (!axis.named) return round;
+  const named = { share: along(axis, axis.named.value), label: axis.named.label };
+  const isClear = ({ share, label }: Tick) =>
+    Math.abs(share - named.share) * width > textWidth(named.label) + textWidth(label) / 2;
+  return [...round.filter(isClear), named];
+}
+
 /** As many round values as can be labelled along `width` pixels without crowding. */
-export function ticksOf(axis: Axis, width: number): { share: number; label: string }[] {
+function roundTicks(axis: Axis, width: number): Tick[] {
   for (let wanted = Math.min(7, Math.ceil(width / 60)); wanted > 0; wanted--) {
     const marks = ticks(axis.low, axis.high, wanted).map((value) => ({
       share: along(axis, value),

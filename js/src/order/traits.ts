@@ -38,6 +38,8 @@ export interface Prediction {
   /** What is predicted, on which scale. */
   label: string;
   backgroundSize: number;
+  /** How many background rows are shown at a time. */
+  pageSize: number;
   columns: { name: string; player: number; value: string }[];
 }
 
@@ -58,6 +60,5 @@ export interface Progress {
 export interface Hybrids {
   first: number;
   rows: { label: string; cells: string[]; before: number; after: number }[];
-  pageSize: number;
   spread: { low: number; high: number; before: number[]; after: number[] };
 }

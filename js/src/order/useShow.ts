@@ -73,6 +73,7 @@ export function useShow(about: unknown) {
     base: scene.paths[0]!.totals[0]!,
     whole: scene.paths[0]!.totals.at(-1)!,
     complete,
+    means,
     toGuess,
     unguessed,
     isSecret,

@@ -38,6 +38,7 @@ export function Controls({ playback }: { playback: Playback }) {
         <span class="sw-progress">{label}</span>
         <select
           aria-label="Speed"
+          title="Speed"
           value={speed}
           onChange={(event) => playback.setSpeed(+event.currentTarget.value)}
         >

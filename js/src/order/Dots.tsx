@@ -1,0 +1,83 @@
+/** One player's dots, each of which leads back to the order that made it. */
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { type Axis, along, percent } from "./geometry";
+import { isOwn } from "./story";
+import type { Show } from "./useShow";
+
+const GOLDEN = 0.618; // its multiples spread evenly, so equal dots don't hide one another
+const REACH = 24; // pixels from a click to the farthest dot that it may mean
+
+interface DotsProps {
+  show: Show;
+  player: number;
+  axis: Axis;
+  visit(turn: number, player: number): void;
+  /** Marks to draw on the same track. */
+  children: ComponentChildren;
+}
+
+export function Dots({ show, player, axis, visit, children }: DotsProps) {
+  const { scene, state } = show;
+  const many = scene.orders.length > 24;
+  const added = (turn: number) => scene.paths[turn]!.added[player]!;
+  const dot = (turn: number) => ({
+    "data-turn": turn,
+    cx: percent(along(axis, +added(turn))),
+    cy: percent((0.5 + turn * GOLDEN) % 1),
+    r: many ? 2.4 : 4,
+    fill: show.colour(player, added(turn)),
+  });
+  // Preact skips an element that it has drawn before, so thousands of dots cost a step nothing.
+  const circles = useMemo(() => scene.paths.map((_, turn) => <circle key={turn} {...dot(turn)} />), [scene]);
+  const counted = useMemo(
+    () => (
+      <svg class="sw-counted" aria-hidden="true" fill-opacity={many ? 0.5 : 1}>
+        {state.finished.map((turn) => circles[turn])}
+      </svg>
+    ),
+    [circles, show.means],
+  );
+
+  /** A dot is a small target, so a click or a tap takes the nearest. */
+  function pick(event: MouseEvent) {
+    let nearest = { turn: -1, distance: REACH };
+    for (const circle of (event.currentTarget as Element).querySelectorAll("circle")) {
+      const { x, y, width } = circle.getBoundingClientRect();
+      const distance = Math.hypot(x + width / 2 - event.clientX, y + width / 2 - event.clientY);
+      if (distance < nearest.distance) nearest = { turn: +circle.dataset.turn!, distance };
+    }
+    if (nearest.turn >= 0) visit(nearest.turn, player);
+  }
+
+  /** By keyboard, each press goes on to the next larger dot. */
+  function pickNext() {
+    const turns = state.finished.toSorted((a, b) => +added(a) - +added(b));
+    const from = player === show.newest ? turns.indexOf(state.turn) : -1;
+    if (turns.length) visit(turns[(from + 1) % turns.length]!, player);
+  }
+
+  const joined = !isOwn(state) && !state.closed && state.order.indexOf(player) < state.step;
+  return (
+    <button
+      type="button"
+      class="sw-track sw-dots"
+      aria-label={`Go to the next larger contribution of ${show.names[player]}`}
+      onClick={(event) => (event.detail ? pick(event) : pickNext())}
+    >
+      {children}
+      {counted}
+      {joined && (
+        <svg aria-hidden="true" style={{ color: dot(state.turn).fill }}>
+          <circle
+            {...dot(state.turn)}
+            class="sw-ring"
+            r={many ? 3.5 : 4.5}
+            data-stop={player === show.newest || undefined}
+            data-counted={state.finished.includes(state.turn)}
+          />
+        </svg>
+      )}
+    </button>
+  );
+}
