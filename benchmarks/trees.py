@@ -59,6 +59,8 @@ def boston():
     X, y = sw.datasets.boston()
     X_train, _, y_train, _ = train_test_split(X, y, test_size=0.2, random_state=42)
     forest = RandomForestRegressor(n_estimators=100, n_jobs=-1, random_state=42).fit(X_train, y_train)
+    # The forest rounds its input to float32, and the peers don't. We round first, so answers can agree.
+    X = X.astype("float32").astype("float64")
     race_peers("Boston forest, 506 rows × 506 background", forest, X, X, PEERS, target=15)
 
     explainer, theirs = sw.Explainer(forest, X), shap_explainer(forest, X)
@@ -98,15 +100,16 @@ def boosting():
 def deep_forests():
     X, y = friedman(2000, 60)
     forest = RandomForestRegressor(30, n_jobs=-1, random_state=0).fit(X, y)
-    work = "Full-depth forest, 30 trees, 60 features, 300 rows × 300 background"
-    race_peers(work, forest, X[:300], X[-300:], PEERS)
+    work = "Full-depth forest, 30 trees, 60 features, 500 rows × 500 background"
+    race_peers(work, forest, X[:500], X[-500:], ["shapiq", "shap"])  # woodelf takes minutes at this size
+    race_peers("The same forest, 100 rows × 100 background", forest, X[:100], X[-100:], PEERS)
 
     random = np.random.default_rng(0)
     X = pd.DataFrame(random.random((2000, 100)) * (random.random((2000, 100)) < 0.03)).add_prefix("f")
     forest = RandomForestRegressor(10, n_jobs=-1, random_state=0).fit(X, X @ random.normal(size=100))
     # Some paths hold nearly every feature, and woodelf's tables double with each feature on a path.
-    work = "Full-depth forest, 10 trees, 100 mostly-zero features, 300 rows × 300 background"
-    race_peers(work, forest, X[:300], X[-300:], ["shapiq"])
+    work = "Full-depth forest, 10 trees, 100 mostly-zero features, 500 rows × 500 background"
+    race_peers(work, forest, X[:500], X[-500:], ["shapiq", "shap"])
 
 
 def growth(name, fit, trees, background, rows):

@@ -22,7 +22,7 @@ from shapwidget.models.trees.form import Array, renumber, slices
 
 
 def add_by_tables(result: Array, boxes: Boxes, census: Census, patterns: Array, tables: Array | None) -> None:
-    """Add to `result`, players × rows, the shares of the rows with these patterns. `tables` may be at hand."""
+    """Add to `result`, players × rows, the shares of these patterns. `tables` may be at hand."""
     rows, width = patterns.shape[1], boxes.width
     numbers_per_box = rows * width + (2**width if tables is None else 0)
     for part in slices(len(boxes), 2 * CACHE_SIZED // numbers_per_box):
