@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseAmount } from "../src/shared/amount";
-import { addsUp, Notation, number } from "../src/shared/format";
+import { addsUp, estimate, Notation, number } from "../src/shared/format";
 import { Fraction } from "../src/shared/fraction";
 import { badges } from "../src/shared/players";
 
@@ -50,6 +50,14 @@ test("at any scale, a figure reads back close to its number, with its sign, and 
     return Math.sign(read) === Math.sign(part) && Math.abs(read - part * scale) < scale / 500;
   });
   fc.assert(check, { seed: 0, numRuns: 1000 });
+});
+
+test("an estimate has as many decimals as its error", () => {
+  expect([estimate(0.5234, 0.081), estimate(2.04, 0.098), estimate(0, 0)]).toEqual([
+    "+0.52 ± 0.08",
+    "+2.0 ± 0.1",
+    "0 ± 0",
+  ]);
 });
 
 test("figures add up as they are written, not as they are stored", () => {

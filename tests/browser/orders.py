@@ -59,7 +59,7 @@ class Orders:
     def fits_window(self):
         """Whether the controls, the bars and the sentence are all in view at once."""
         driver.settle(self.root)
-        return self.root.evaluate("""root => [".sw-buttons", ".sw-steps", ".sw-sentence"].every(part => {
+        return self.root.evaluate("""root => [".sw-buttons", ".sw-stage", ".sw-sentence"].every(part => {
             const element = root.querySelector(part);
             const {x, y, width, height} = element.getBoundingClientRect();
             const atop = edge => root.contains(document.elementFromPoint(x + width / 2, edge));

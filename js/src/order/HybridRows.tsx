@@ -74,7 +74,7 @@ function Rows({ show, hybrids, fresh, turnTo }: RowsProps) {
     0,
     inOrder.findIndex((column) => stepOf(column) === state.step),
   );
-  const wanted = paged.at === now ? paged.start : newest - Math.max(0, room - 2);
+  const wanted = paged.at === now ? paged.start : newest - Math.floor((room - 1) * 0.6);
   const start = Math.max(0, Math.min(columns.length - room, wanted));
   const shown = inOrder.slice(start, start + room);
   const shade = (column: number) => (stepOf(column) === state.step ? "newest" : stepOf(column) < state.step);

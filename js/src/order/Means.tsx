@@ -1,7 +1,7 @@
 /** For each player, a dot for what it added in each order, and a bar for their mean. */
 import { max } from "d3-array";
 import { useMemo } from "preact/hooks";
-import { count, number } from "../shared/format";
+import { count, estimate } from "../shared/format";
 import { useWidth } from "../shared/measure";
 import { Chip } from "../shared/players";
 import { Grid, Mark, Ticks } from "./Axis";
@@ -25,11 +25,12 @@ export function Means({ show, place, visit }: MeansProps) {
   );
 
   const finals = names.map((_, player) => {
-    const error = sample?.stderr ? ` ± ${number(sample.stderr[player]!, 1)}` : "";
-    return show.isSecret(player) ? "?" : notation.show(scene.values[player]!, true) + error;
+    const [value, error] = [scene.values[player]!, sample?.stderr?.[player]];
+    if (show.isSecret(player)) return "?";
+    return error === undefined ? notation.show(value, true) : estimate(+value, error);
   });
   const figures = Math.max(58, max(scene.values, (value) => textWidth(notation.show(value, true)))! + 8);
-  const finalWidth = sample?.stderr ? 1.8 * figures : figures;
+  const finalWidth = sample?.stderr ? Math.min(140, 0.9 * max(finals, textWidth)! + 12) : figures;
   const nameWidth = Math.min(96, max(names, textWidth)! + 10);
 
   return (

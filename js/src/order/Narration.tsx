@@ -38,7 +38,7 @@ export function Footnote({ show }: { show: Show }) {
     return [means, ...rows].some((row) => row.length > 0 && !addsUp(row.map(write), total));
   }, [means, show.fractions]);
   const line = sample?.stderr
-    ? "an estimate ± its standard error"
+    ? "an estimate ± standard error"
     : `the exact value over all ${names.length}! orders`;
   return (
     <>
@@ -155,8 +155,10 @@ function joining(show: Show) {
     start,
     `. The payoff ${move}, so ${clip(names[player]!, 24)} adds `,
     formula.length < 56 && formula,
-    difference,
-    result,
+    <span key="" class="sw-unbroken">
+      {difference}
+      {result}
+    </span>,
   ];
 }
 

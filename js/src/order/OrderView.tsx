@@ -81,7 +81,8 @@ function Orders({ about, focus }: { about: unknown; focus?: string }) {
     forward: () => change((now) => story.forward(scene, now, guess)),
     back: () => change((now) => story.back(scene, now)),
   });
-  const drag = useDrag(state.order, rows, playback.pause, (order) => {
+  const drag = useDrag(state.order, rows, playback.pause, (order, player) => {
+    follow(order.indexOf(player));
     playback.pause();
     change((now) => story.reorder(scene, now, order, guess));
   });
@@ -92,8 +93,11 @@ function Orders({ about, focus }: { about: unknown; focus?: string }) {
   }
 
   const rowHeight = scene.sampled ? (names.length > 8 ? 24 : 34) : names.length > 4 ? 38 : 44;
-  const followed = drag.held === undefined ? state.step - 1 : drag.place(drag.held);
-  useLayoutEffect(() => keepInView(stage.current, followed, rowHeight, 60), [followed]);
+  const follow = (place: number) => keepInView(stage.current, place, rowHeight, 60);
+  useLayoutEffect(() => follow(state.step - 1), [state.step]);
+  useLayoutEffect(() => {
+    if (drag.held !== undefined) follow(drag.place(drag.held));
+  });
 
   const aligned = scene.sampled && width >= 640;
   const hasLattice = names.length <= MAX_LATTICE_PLAYERS;

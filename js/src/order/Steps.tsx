@@ -11,6 +11,8 @@ import { type Axis, along, axisOver, labelSide, percent, rowAt, textWidth } from
 import type { Drag } from "./useDrag";
 import type { Show } from "./useShow";
 
+const ROWS_IN_VIEW = 15; // as the style sheet has it
+
 interface StepsProps {
   show: Show;
   drag: Drag;
@@ -37,7 +39,9 @@ export function Steps({ show, drag, rows, focus }: StepsProps) {
       <div class="sw-top">
         <div class="sw-heading">
           {prediction ? "Features are fixed in this order" : "Joining order"}
-          {names.length > 1 && " (drag to change)"}
+          {names.length > ROWS_IN_VIEW
+            ? ` (scroll for all ${names.length})`
+            : names.length > 1 && " (drag to change)"}
         </div>
         {prediction && (
           <Ends

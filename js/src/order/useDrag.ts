@@ -10,7 +10,7 @@ export function useDrag(
   order: number[],
   rows: RefObject<HTMLElement>,
   grab: () => void,
-  drop: (order: number[]) => void,
+  drop: (order: number[], player: number) => void,
 ) {
   // `place` is fractional, so that the row follows the pointer.
   const [held, setHeld] = useState<{ player: number; place: number } | null>(null);
@@ -22,7 +22,7 @@ export function useDrag(
 
   function move(player: number, place: number) {
     const next = moved(order, player, place);
-    if (String(next) !== String(order)) drop(next);
+    if (String(next) !== String(order)) drop(next, player);
   }
 
   const handle = (player: number) => ({
@@ -35,8 +35,8 @@ export function useDrag(
     onPointerMove(event: PointerEvent) {
       if (held?.player === player) setHeld({ player, place: placeOf(event) });
     },
-    onPointerUp(event: PointerEvent) {
-      if (held?.player === player) move(player, Math.round(placeOf(event)));
+    onPointerUp() {
+      if (held?.player === player) move(player, Math.round(held.place));
     },
     onLostPointerCapture: () => setHeld(null),
     onKeyDown(event: KeyboardEvent) {

@@ -27,6 +27,14 @@ export function number(x: number, digits = 4, signed = false): string {
   return withSign(x, grouped(String(rounded)), signed);
 }
 
+/** "+0.52 ± 0.08": an estimate, to the place of its error's first digit. */
+export function estimate(value: number, error: number): string {
+  if (error === 0) return `${number(value, 4, true)} ± 0`;
+  const rounded = +error.toPrecision(1);
+  // The scale at which a Notation ends on that place.
+  return `${new Notation(317 * rounded).show(value, true)} ± ${number(rounded)}`;
+}
+
 /** How one game's numbers are written: all to the same decimal place, so that sums can be followed. */
 export class Notation {
   private readonly decimals: number;
