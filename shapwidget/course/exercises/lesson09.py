@@ -93,10 +93,10 @@ twin_guess = Question(
 
 conditional_guess = Question(
     title="a feature that is never read",
-    question="The model never reads `copy`. What share will `copy` get in the conditional game?",
+    question="The model never reads `twin`. What share will `twin` get in the conditional game?",
     choices={
-        "As much as `coin`.": "Keeping the rows where `copy` is 1 also keeps the rows where `coin` is 1.",
-        "0, as before.": "Which rows are left when we keep those where `copy` is 1? What is `coin` in them?",
+        "As much as `coin`.": "Keeping the rows where `twin` is 1 also keeps the rows where `coin` is 1.",
+        "0, as before.": "Which rows are left when we keep those where `twin` is 1? What is `coin` in them?",
         "All of it.": "Selecting on `coin` picks just the same rows, so neither can get more than the other.",
     },
     right="a",
