@@ -185,7 +185,7 @@ def test_forty_players_get_a_marked_estimate_and_their_own_order_needs_a_kernel(
         (sw.Game.from_array([0] * 8), "x2 gets 0. They add up to 0."),
         (sw.games.gloves(), "R1 gets 0.667. They add up to 1 (rounded)."),
         (sw.games.airport(), "A gets 2, B gets 3, C gets 4 and D gets 9."),
-        (sw.games.airport([6] * 6), "A gets 1, and together they add up to 6."),
+        (sw.games.airport([6] * 6), "A gets 1, and all 6 add up to 6."),
         (sw.Game.from_array([0, 10**20 + 1, 1, 10**20 + 2]), "x0 gets 100,000,000,000,000,000,001 and"),
         (sw.Game.from_array(np.array([0, 1, 3, 6]) * 1e-9), "x0 gets 2e−9 and x1 gets 4e−9."),
         (sw.Game.from_function(HOSTILE, len, title=HOSTILE[0], units=HOSTILE[0]), "森下さんの取り分 gets 1"),

@@ -3,7 +3,7 @@ import { ascending, max, range } from "d3-array";
 import { useState } from "preact/hooks";
 import { mean, parseAmount } from "../shared/amount";
 import { Problem } from "../shared/Card";
-import { clip, count } from "../shared/format";
+import { count } from "../shared/format";
 import { useAnswer } from "../shared/kernel";
 import { useWidth } from "../shared/measure";
 import { Ticks } from "./Axis";
@@ -203,7 +203,7 @@ function Spread({ spread, name }: { spread: Hybrids["spread"]; name: string }) {
       <div class="sw-legend">
         {name ? (
           <>
-            <b>before</b> and <b>after</b> {clip(name, 16)} is fixed
+            <b>before</b> and <b>after</b> fixing {name}
           </>
         ) : (
           "Predictions, nothing fixed"

@@ -7,16 +7,17 @@ import { Chip } from "../shared/players";
 import { Grid, Mark, Ticks } from "./Axis";
 import { Dots } from "./Dots";
 import { along, axisOver, percent, rowAt, textWidth } from "./geometry";
+import type { Drag } from "./useDrag";
 import type { Show } from "./useShow";
 
 interface MeansProps {
   show: Show;
-  /** Beside the steps, rows follow the places given there, and need no names of their own. */
-  place?: (player: number) => number;
+  /** Beside the steps, rows move with theirs, and need no names of their own. */
+  drag?: Drag;
   visit(turn: number, player: number): void;
 }
 
-export function Means({ show, place, visit }: MeansProps) {
+export function Means({ show, drag, visit }: MeansProps) {
   const { names, scene, sample, notation } = show;
   const [track, width] = useWidth(300);
   const axis = useMemo(
@@ -37,7 +38,7 @@ export function Means({ show, place, visit }: MeansProps) {
     <div
       class="sw-panel sw-means"
       style={{
-        "--left": `${place ? 18 : sample ? nameWidth : 44}px`,
+        "--left": `${drag ? 18 : sample ? nameWidth : 44}px`,
         "--right": `${sample ? figures + finalWidth + 4 : 12}px`,
         "--final": `${finalWidth}px`,
       }}
@@ -67,10 +68,11 @@ export function Means({ show, place, visit }: MeansProps) {
               key={name}
               class="sw-row"
               data-newest={player === show.newest}
-              style={rowAt(place?.(player) ?? player)}
+              data-held={player === drag?.held}
+              style={rowAt(drag?.place(player) ?? player)}
             >
               {!sample && <Chip names={names} player={player} />}
-              {sample && !place && <span class="sw-name">{name}</span>}
+              {sample && !drag && <span class="sw-name">{name}</span>}
               <Dots show={show} player={player} axis={axis} visit={visit}>
                 <i
                   class="sw-mean-bar"

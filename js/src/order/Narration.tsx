@@ -194,7 +194,7 @@ function closing(show: Show) {
     return [
       `After ${scene.orders.length} random orders, each mean ${near} ${target}. `,
       share(show, largest),
-      `, and together they add up to ${upTo}${rounded}.`,
+      `, and all ${names.length} add up to ${upTo}${rounded}.`,
     ];
   }
   const shares = listed(players.map((player) => share(show, player)));

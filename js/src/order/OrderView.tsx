@@ -103,7 +103,7 @@ function Orders({ about, focus }: { about: unknown; focus?: string }) {
   const hasLattice = names.length <= MAX_LATTICE_PLAYERS;
   const sideWidth = 0.4 * width; // as in the style sheet
   const latticeBeside = hasLattice && width >= 640 && latticeWidths(show).under <= sideWidth;
-  const means = <Means show={show} visit={visit} place={aligned ? drag.place : undefined} />;
+  const means = <Means show={show} visit={visit} drag={aligned ? drag : undefined} />;
   const options = (
     <>
       <Toggle label="Guess first" on={guess} set={(on) => update({ guess: on })} />
