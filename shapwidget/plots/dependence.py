@@ -14,7 +14,7 @@ from shapwidget.plots.canvas import NAME_WIDTH, Canvas
 from shapwidget.plots.colors import LIGHT
 from shapwidget.plots.dots import Positions, dot_area, jitter, uncovered
 from shapwidget.plots.features import Feature, Floats, columns_by_player, read_column, spread
-from shapwidget.plots.lettering import as_typed, wrapped
+from shapwidget.plots.lettering import as_typed, ems, wrapped
 from shapwidget.plots.partner import strongest_partner
 from shapwidget.plots.ruler import Ruler, draw_histogram, mark_values
 from shapwidget.text import quoted
@@ -61,8 +61,9 @@ def dependence(
     draw_histogram(canvas, across, ruler)
     mark_values(canvas, across, ruler)
     canvas.number_ticks(ax.yaxis)
-    whose = wrapped(player, canvas.height - 5, lines=1)
-    ax.set_ylabel(wrapped(f"{whose}'s share of the {explanation.scale_label}", canvas.height), **as_typed())
+    halves = [f"{wrapped(player, canvas.height - 5, lines=1)}'s share", f"of the {explanation.scale_label}"]
+    lines = [" ".join(halves)] if ems(" ".join(halves)) <= canvas.height else halves
+    ax.set_ylabel("\n".join(wrapped(line, canvas.height) for line in lines), **as_typed())
     canvas.note("Grey bars count the rows.")
     if tint and color == "auto":
         canvas.note("Colour: the feature that seems to interact most.")

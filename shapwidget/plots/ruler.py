@@ -77,7 +77,11 @@ def mark_values(canvas: Canvas, across: Feature, ruler: Ruler) -> None:
     if across.labels:
         labels = [wrapped(label, NAME_WIDTH, lines=4) for label in across.labels]
         crowded = (max(map(ems, labels)) + 1) * np.ptp(ruler.limits) > canvas.width * 0.8
-        slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+        slant: dict[str, Any] = {
+            "rotation": 40 if len(labels) <= 10 else 70,
+            "ha": "right",
+            "rotation_mode": "anchor",
+        }
         ax.set_xticks(range(len(labels)), labels, **as_typed(), **(slant if crowded else {}))
     elif across.dates:
         ax.xaxis.set_major_locator(locator := AutoDateLocator(minticks=3, maxticks=7))

@@ -31,9 +31,13 @@ def test_without_data_the_names_stand_alone():
 def test_small_features_fold_into_one_bar_that_ends_at_the_prediction(forest):
     ax = sw.plots.waterfall(forest[0], max_features=3)
     assert names(ax)[1:-1] == ["LSTAT = 4.98", "RM = 6.575", "PTRATIO = 15.3", "10 other features"]
-    assert figures(ax) == ["22.50", "+4.86", "+0.94", "+0.48", "+0.07", "28.84"]
     assert ax.patches[-1].get_x() + ax.patches[-1].get_width() == pytest.approx(forest[0].predictions)
-    assert "rounded" in words(ax)  # As written, they make 28.85.
+
+
+def test_rounded_figures_that_do_not_add_up_say_so():
+    ax = sw.plots.waterfall(sw.Explanation({"a": 4.856, "b": 0.936}, 22.498))
+    assert figures(ax) == ["22.50", "+4.86", "+0.94", "28.29"]
+    assert "rounded" in words(ax)
 
 
 @pytest.mark.parametrize("most", [12, 13, None])
