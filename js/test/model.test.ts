@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { rulerOf } from "../src/model/ruler";
-import { type Column, neighbour } from "../src/model/table";
+import { columnOf, neighbour } from "../src/model/table";
 
 const SEEDED = { seed: 0 };
 const values = fc.array(
@@ -9,9 +9,9 @@ const values = fc.array(
   { minLength: 1 },
 );
 
-function column(numbers: number[]): Column {
-  const shades = new DataView(new ArrayBuffer(0));
-  return { name: "x", kind: "number", labels: [], values: Float64Array.from(numbers), shades };
+function column(numbers: number[]) {
+  const values = new DataView(Float64Array.from(numbers).buffer);
+  return columnOf({ name: "x", kind: "number", labels: [], values, shades: values });
 }
 
 test("walking right from the leftmost dot visits every row once, ties and gaps too", () => {

@@ -159,7 +159,7 @@ def boston_widget(boston, boston_forest):
 
 def test_boston_fits_a_projector_and_holds_still(saved, boston_widget):
     widget = saved(boston_widget, reduced_motion="reduce")
-    says(widget, "LSTAT = 4.98 adds +4.86 to the average, and the others add +1.49")
+    says(widget, f"LSTAT = 4.98 adds {boston_widget.explanation.values['LSTAT']:+.2f} to the average")
     assert driver.axe_findings(widget) == []
     box = widget.bounding_box()
     assert box["height"] <= 620

@@ -1,5 +1,4 @@
 /** One feature's share against its value, over a histogram, with a slider that changes the value. */
-import { extent } from "d3-array";
 import { useMemo } from "preact/hooks";
 import { along, axisOver, percent, textWidth, ticksOf } from "../order/geometry";
 import { number } from "../shared/format";
@@ -21,7 +20,7 @@ export function Dependence({ tour }: { tour: Tour }) {
   const ruler = useMemo(() => rulerOf(column), [column]);
 
   const share = tour.split.shares[line]!;
-  const axis = axisOver([0, share, ...useMemo(() => extent(feature.shares) as number[], [feature])]);
+  const axis = axisOver([0, share, ...feature.ends]);
   const down = (value: number) => 1 - along(axis, value);
   const cloud = useMemo(() => {
     const paint = !partner ? plain : partner.kind === "category" ? byCategory(partner) : bySize(partner);
@@ -33,7 +32,7 @@ export function Dependence({ tour }: { tour: Tour }) {
     ? value >= ruler.axis.low && value <= ruler.axis.high
     : ruler.strip > 0;
   const levels = ticksOf(axis, 2 * HEIGHT);
-  const ticks = ruler.ticks(width || 200);
+  const ticks = ruler.ticks(width || 200, value);
   const gutter = 8 + 0.8 * Math.max(26, ...levels.map(({ label }) => textWidth(label)));
   const histogram = ruler.bars.map(({ x, width, height }) => `M${x - width / 2} 1v${-height}h${width}V1`);
 
@@ -73,22 +72,28 @@ export function Dependence({ tour }: { tour: Tour }) {
             <span style={{ left: percent(ruler.strip / 2), maxWidth: "none" }}>missing</span>
           )}
           {ticks.map(({ share, label }) => (
-            <span key={share} title={label} style={{ left: percent(share) }}>
+            <span
+              key={share}
+              title={label}
+              style={{ left: percent(share), translate: ticks.length > 1 ? "-50%" : percent(-share) }}
+            >
               {label}
             </span>
           ))}
         </div>
         {column.kind === "number" && (
-          <input
-            type="range"
-            aria-label={`Set ${column.name}`}
-            title={`Drag to change ${column.name} in this row`}
-            min={ruler.axis.low}
-            max={ruler.axis.high}
-            step={ruler.step}
-            value={Number.isFinite(value) ? value : ruler.axis.low}
-            onInput={(event) => tour.set(feature.name, column, event.currentTarget.valueAsNumber)}
-          />
+          <div class="sw-scrubber">
+            <input
+              type="range"
+              aria-label={`Set ${column.name}`}
+              title={`Drag to change ${column.name} in this row`}
+              min={ruler.axis.low}
+              max={ruler.axis.high}
+              step={ruler.step}
+              value={Number.isFinite(value) ? value : ruler.axis.low}
+              onInput={(event) => tour.set(feature.name, column, event.currentTarget.valueAsNumber)}
+            />
+          </div>
         )}
       </div>
     </div>
@@ -96,18 +101,14 @@ export function Dependence({ tour }: { tour: Tour }) {
 }
 
 function Legend({ column }: { column: Column }) {
-  const { name, kind, labels, values } = column;
-  const [[low = Number.NaN, high = low], hasGaps] = useMemo(
-    () => [extent(values), !values.every(Number.isFinite)] as const,
-    [values],
-  );
+  const { name, kind, labels, ends, hasGaps } = column;
   const brief = (value: number) => (kind === "date" ? spell(toEdit(column, value)) : number(value, 3));
   return (
     <>
       <span class="sw-key" title={`${name} seems to interact most with this feature`}>
         <span>{name}:</span>
       </span>
-      {kind !== "category" && <RampKey low={brief(low)} high={brief(high)} />}
+      {kind !== "category" && <RampKey low={brief(ends[0])} high={brief(ends[1])} />}
       {labels.map((label, i) => (
         <DotKey key={label} colour={CATEGORIES[i]!} label={label} />
       ))}

@@ -1,5 +1,5 @@
 /** A dot for each row, on a canvas, as a page of 10,000 elements would crawl. */
-import { least, range } from "d3-array";
+import { range } from "d3-array";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { percent } from "../order/geometry";
 import type { Column } from "./table";
@@ -65,8 +65,9 @@ export function Dots({ cloud, width, height, size, pick }: DotsProps) {
     const zoom = box.width / (width + 2 * MARGIN);
     const [x, y] = [(clientX - box.left) / zoom - MARGIN, (clientY - box.top) / zoom - MARGIN];
     const squared = (row: number) => (cloud.xs[row]! * width - x) ** 2 + (cloud.ys[row]! * height - y) ** 2;
-    const row = least(cloud.xs.keys(), squared)!;
-    if (squared(row) <= REACH ** 2) pick(row);
+    let nearest = 0;
+    for (let row = 1; row < cloud.xs.length; row++) if (squared(row) < squared(nearest)) nearest = row;
+    if (squared(nearest) <= REACH ** 2) pick(nearest);
   }
   return <canvas class="sw-cloud" ref={canvas} onClick={pickNearest} />;
 }
@@ -82,7 +83,7 @@ function draw(
   const across = Math.round(SHARPNESS * (width + 2 * MARGIN));
   const image = new ImageData(across, Math.round(SHARPNESS * (height + 2 * MARGIN)));
   const pixels = new Uint32Array(image.data.buffer);
-  const radius = SHARPNESS * size * Math.min(1.6, (500 / xs.length) ** 0.16);
+  const radius = Math.floor(SHARPNESS * size * Math.min(1.6, (500 / xs.length) ** 0.16)) + 0.5;
   const near = range(-Math.floor(radius), radius);
   const disc = Int32Array.from(
     near.flatMap((dy) => near.filter((dx) => Math.hypot(dx, dy) < radius).map((dx) => dy * across + dx)),
@@ -94,7 +95,9 @@ function draw(
     const colour = paint(row);
     for (let i = 0; i < disc.length; i++) pixels[centre + disc[i]!] = colour;
   }
-  Object.assign(canvas, { width: image.width, height: image.height });
+  if (canvas.width !== across || canvas.height !== image.height) {
+    Object.assign(canvas, { width: across, height: image.height });
+  }
   canvas.getContext("2d")!.putImageData(image, 0, 0);
 }
 

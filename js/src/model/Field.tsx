@@ -66,7 +66,7 @@ function Choice(props: FieldProps) {
 }
 
 /** What a text means in a column, or undefined if it means nothing. */
-export function read(column: Column, text: string): Edit | undefined {
+function read(column: Column, text: string): Edit | undefined {
   if (/^(|missing|nan?)$/i.test(text.trim())) return null;
   if (column.kind === "date") return new Date(text).toJSON()?.slice(0, 10) === text ? text : undefined;
   const value = Number(parseAmount(text) ?? Number.NaN);

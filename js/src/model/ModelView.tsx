@@ -21,6 +21,7 @@ export function ModelView() {
   const { features } = tour.table;
   const [lines, orders] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   const lineHeight = Math.max(24, Math.min(60, Math.floor(BODY / (features.length + 2))));
+  const scrolls = (features.length + 2) * lineHeight > BODY;
   useLayoutEffect(() => keepInView(lines.current, tour.line + 1, lineHeight, 56), [tour.line]);
 
   // Only a click brings the orders into view: a page must not scroll because Python set a trait.
@@ -42,7 +43,7 @@ export function ModelView() {
   const sizes = {
     "--line": `${lineHeight}px`,
     "--widest": `${names}px`,
-    "--field": `${hasLabels ? 96 : 68}px`,
+    "--field": `${hasLabels ? 96 : 74}px`,
   };
   const options = (
     <>
@@ -71,9 +72,9 @@ export function ModelView() {
   return (
     <Card {...titles(tour)}>
       <div class="sw-model" style={sizes}>
-        <div class="sw-pair" ref={lines} data-scrolls={(features.length + 2) * lineHeight > BODY}>
+        <div class="sw-pair" ref={lines} data-scrolls={scrolls}>
           <Waterfall tour={tour} openOrders={openOrders} />
-          <Summary tour={tour} lineHeight={lineHeight} />
+          <Summary tour={tour} lineHeight={lineHeight} scrolls={scrolls} />
         </div>
         <Dependence tour={tour} />
       </div>

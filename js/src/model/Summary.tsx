@@ -16,11 +16,12 @@ function swarmsOf({ features, shareAxis }: Table): Cloud[] {
   }));
 }
 
-export function Summary({ tour, lineHeight }: { tour: Tour; lineHeight: number }) {
+export function Summary({ tour, lineHeight, scrolls }: { tour: Tour; lineHeight: number; scrolls: boolean }) {
   const { table } = tour;
   const [track, width] = useWidth(0);
   const swarms = useMemo(() => swarmsOf(table), [table]);
   const axis = table.shareAxis;
+  const labelRoom = 1.25 * width; // Ticks are smaller than the text they are measured as; a lone 0 gives no scale.
   return (
     <div class="sw-summary">
       <div class="sw-cap">
@@ -28,7 +29,7 @@ export function Summary({ tour, lineHeight }: { tour: Tour; lineHeight: number }
       </div>
       <div class="sw-lines">
         <div class="sw-track" ref={track} {...tour.walk("Summary plot", tour.feature.shares)}>
-          <Grid axis={axis} width={width} />
+          <Grid axis={axis} width={labelRoom} />
           <i class="sw-nought" style={{ left: percent(along(axis, 0)) }} />
         </div>
         <div class="sw-line sw-keys">
@@ -50,9 +51,9 @@ export function Summary({ tour, lineHeight }: { tour: Tour; lineHeight: number }
             </div>
           );
         })}
-        <div class="sw-line" />
+        <div class="sw-line sw-keys">{scrolls && `scroll for all ${table.features.length} features`}</div>
       </div>
-      <Ticks axis={axis} width={width} />
+      <Ticks axis={axis} width={labelRoom} />
     </div>
   );
 }

@@ -36,8 +36,8 @@ export function Waterfall({ tour, openOrders }: { tour: Tour; openOrders(feature
         {table.logOdds && <span title="The probability that these log-odds stand for">{chance(total)}</span>}
       </span>
       <div class="sw-track">
-        {Math.abs(along(axis, was) - along(axis, total)) * width > 70 &&
-          bar(was, was, table.notation.show(was), "sw-was")}
+        {Math.abs(along(axis, was) - along(axis, total)) * width > 110 &&
+          bar(was, was, `was ${table.notation.show(was)}`, "sw-was")}
         {bar(total, total, table.notation.show(total))}
       </div>
     </div>
@@ -54,7 +54,7 @@ export function Waterfall({ tour, openOrders }: { tour: Tour; openOrders(feature
       <div class="sw-lines">
         <div class="sw-track" ref={track}>
           <Grid axis={axis} width={width} />
-          <i class="sw-grid sw-end" style={{ left: percent(along(axis, table.base)) }} />
+          <i class="sw-average" style={{ left: percent(along(axis, table.base)) }} />
         </div>
         {end("average", table.base)}
         {table.features.map((feature, line) => {

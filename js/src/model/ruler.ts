@@ -1,5 +1,5 @@
 /** Where a column's values go across the dependence plot, as shares of its width. */
-import { extent, max, tickStep } from "d3-array";
+import { max, tickStep } from "d3-array";
 import { along, axisOver, textWidth, ticksOf } from "../order/geometry";
 import { type Column, spell, toEdit } from "./table";
 
@@ -9,12 +9,10 @@ const BINS = 30;
 export type Ruler = ReturnType<typeof rulerOf>;
 
 export function rulerOf(column: Column) {
-  const { values, labels, kind } = column;
-  const present = values.filter(Number.isFinite);
-  const start = present.length < values.length ? STRIP + 0.12 : 0;
-  const reach = axisOver(present.length ? (extent(present) as number[]) : [0]);
-  // A round step, for the slider and the arrow keys. Whole numbers stay whole.
-  const whole = present.every(Number.isInteger);
+  const { values, labels, kind, whole } = column;
+  const start = column.hasGaps ? 2 * STRIP : 0;
+  const reach = axisOver(column.ends);
+  // A round step for the slider. Whole numbers stay whole.
   const step = Math.max(whole ? 1 : 0, tickStep(reach.low, reach.high, 150));
   const axis =
     kind === "category"
@@ -30,36 +28,41 @@ export function rulerOf(column: Column) {
   }
 
   const xs = values.map(spread);
-  const bins = labels.length || BINS;
+  // Categories, and a few whole numbers, get a bar each, centred on the value.
+  const span = axis.high - axis.low;
+  const overhang = kind !== "category" && whole && span <= BINS ? 0.5 : 0;
+  const bins = kind === "category" || overhang ? span + 2 * overhang : BINS;
+  const [first, pitch] = [axis.low - overhang, (span + 2 * overhang) / bins];
   const counts = new Array<number>(bins + 1).fill(0); // the last is for the missing
   for (const value of values) {
-    counts[Number.isFinite(value) ? Math.min(bins - 1, Math.floor(along(axis, value) * bins)) : bins]!++;
+    counts[
+      Number.isFinite(value) ? Math.max(0, Math.min(bins - 1, Math.floor((value - first) / pitch))) : bins
+    ]!++;
   }
-  const [tallest, pitch] = [max(counts)!, (1 - start) / bins];
+  const [tallest, thickness] = [max(counts)!, (0.8 * (1 - start) * pitch) / span];
   const bars = counts.map((count, bin) => ({
-    x: bin < bins ? start + (bin + 0.5) * pitch : STRIP / 2,
-    width: 0.8 * (bin < bins ? pitch : Math.min(pitch, STRIP)),
+    x: place(bin < bins ? first + (bin + 0.5) * pitch : Number.NaN),
+    width: bin < bins && !overhang ? thickness : Math.min(thickness, STRIP / 3),
     height: count / tallest,
   }));
 
-  /** The labels that fit under a plot `width` pixels wide. */
-  function ticks(width: number): { share: number; label: string }[] {
+  /** The labels that fit under a plot `width` pixels wide. Of too many categories, only `own` is named. */
+  function ticks(width: number, own: number): { share: number; label: string }[] {
     const room = (1 - start) * width;
     if (kind === "number") {
       return ticksOf(axis, room)
         .map(({ share, label }) => ({ share: start + (1 - start) * share, label }))
         .filter(({ label }) => !(whole && /\.\d*$/.test(label)));
     }
-    const marked =
-      kind === "date" ? [0.2, 0.8].map((at) => axis.low + at * (axis.high - axis.low)) : labels.keys();
-    const named = [...marked].map((value) => ({ share: place(value), label: spell(toEdit(column, value)) }));
-    const every = Math.ceil((named.length * textWidth("AAA")) / room);
-    return named.filter((_, i) => i % every === 0);
+    const fits = labels.length * textWidth("AAA") <= room;
+    const categories = [...labels.keys()].filter((code) => fits || code === own);
+    const marked = kind === "date" ? [0.2, 0.8].map((at) => axis.low + at * span) : categories;
+    return marked.map((value) => ({ share: place(value), label: spell(toEdit(column, value)) }));
   }
   return { axis, start, step, strip: start && STRIP, xs, spread, bars, ticks };
 }
 
 /** Without the stray last digits that sums of floats pick up. */
-export function tidy(value: number): number {
-  return +value.toPrecision(13);
+function tidy(value: number): number {
+  return +value.toPrecision(15);
 }

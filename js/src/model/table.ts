@@ -9,21 +9,34 @@ const DAY = 86_400_000; // milliseconds
 
 export type Table = ReturnType<typeof tableOf>;
 export type Feature = Table["features"][number];
-export type Column = Omit<SentColumn, "values"> & { values: Float64Array };
+export type Column = ReturnType<typeof columnOf>;
+
+/** Whatever takes a pass over the rows is worked out here, once, and not at each click. */
+export function columnOf(column: SentColumn) {
+  const values = floats(column.values);
+  const present = values.filter(Number.isFinite);
+  return {
+    ...column,
+    values,
+    ends: present.length ? (extent(present) as [number, number]) : ([0, 0] as [number, number]),
+    hasGaps: present.length < values.length,
+    whole: present.every(Number.isInteger),
+  };
+}
 
 export function tableOf(data: ModelData) {
   const features = data.features.map((feature) => ({
     ...feature,
-    columns: feature.columns.map((column): Column => ({ ...column, values: floats(column.values) })),
+    columns: feature.columns.map(columnOf),
+    ends: extent(floats(feature.shares)) as number[],
     shares: floats(feature.shares),
     errors: feature.errors && floats(feature.errors),
   }));
-  const ends = features.flatMap(({ shares }) => extent(shares) as number[]);
   return {
     ...data,
     features,
     predictions: floats(data.predictions),
-    shareAxis: axisOver([0, ...ends]),
+    shareAxis: axisOver([0, ...features.flatMap(({ ends }) => ends)]),
     // One notation for all rows, so that figures keep their length from row to row.
     notation: new Notation(2 * mean(features[0]!.shares, (share) => Math.abs(share))!),
   };
@@ -51,7 +64,7 @@ export function toNumber({ kind, labels }: Column, edit: Edit): number {
 }
 
 export function spell(edit: Edit): string {
-  return typeof edit === "string" ? edit : number(edit ?? Number.NaN, 6);
+  return typeof edit === "string" ? edit : number(edit ?? Number.NaN, 5);
 }
 
 /** The row that comes next after `row` (or before, by −1) when rows are sorted by `keys`, missing first. */
