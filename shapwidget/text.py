@@ -1,6 +1,7 @@
 """Numbers and names as people read them, in displays and in error messages."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
 from html import escape
@@ -24,9 +25,11 @@ def number(x: Any, digits: int = 4, signed: bool = False) -> str:
 
 
 def cell(value: Any) -> str:
-    """A feature's value: a number, a label, or a gap."""
+    """A feature's value: a number, a date, a label, or a gap."""
     if pd.isna(value):
         return "missing"
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
     return number(value, digits=5) if isinstance(value, Real) and not isinstance(value, bool) else str(value)
 
 
