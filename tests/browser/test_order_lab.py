@@ -105,6 +105,7 @@ def test_two_views_stay_in_step_and_no_timer_outlives_them(run, notebook):
         expect(view.sentence).to_contain_text("B joins A")
     first.press("Play")
     expect(second.button("Pause")).to_be_visible()
+    notebook.wait_until("w.playing")
     notebook.python("old = w")
     run("twice")
     notebook.wait_until("not old.playing")

@@ -43,7 +43,7 @@ export function Footnote({ show }: { show: Show }) {
   return (
     <>
       {/* It keeps its room, so that the note never wraps differently. */}
-      <span class="sw-rounded" data-shown={rounded}>
+      <span class="sw-rounded" data-shown={rounded || !!sample?.stderr}>
         Figures are rounded.{" "}
       </span>
       {sample
