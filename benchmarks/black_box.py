@@ -4,11 +4,11 @@ import warnings
 
 import lightshap
 import shap
-from harness import duration, heading, peak_megabytes, race, race_heading, row, timed
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
 
 import shapwidget as sw
+from benchmarks.harness import duration, heading, peak_megabytes, race, race_heading, row, timed
 
 
 def main():
