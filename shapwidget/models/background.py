@@ -15,7 +15,8 @@ class Background:
     """A private copy of the caller's background, and the way between their tables, ours and the model's."""
 
     def __init__(self, data: Any, model: Any) -> None:
-        self.frame, _ = to_frame(data, "The background")
+        model = getattr(model, "__self__", model)  # model.predict knows its model
+        self.frame, flat = to_frame(data, "The background")
         if self.frame.empty:
             raise ValueError(
                 f"The background is empty ({len(self.frame)} rows, {self.frame.shape[1]} columns). "
@@ -25,6 +26,11 @@ class Background:
         self._polars = data.clone() if library(data) == "polars" else None
         labels = data.columns if isinstance(data, pd.DataFrame) else self.frame.columns
         unnamed = self.columns == column_names(range(len(self.columns)))
+        if flat and unnamed and len(self.columns) not in (1, getattr(model, "n_features_in_", None)):
+            raise ValueError(
+                f"The background is a flat run of {len(self.columns):,} values, which may be one column or "
+                "one row. Give a table: np.reshape(values, (-1, 1)) for a column, [values] for a row."
+            )
         self.as_array = unnamed and isinstance(data, np.ndarray | list | tuple)
         self.model_order = _model_order(model, None if self.as_array else labels, len(self.columns))
         self._labels = labels[self.model_order]
@@ -68,24 +74,27 @@ class Background:
             return frame.to_numpy(copy=True)
         if self._polars is not None:
             return to_polars(self.in_model_order(frame), like=self._polars)
-        return self.in_model_order(frame).copy()
+        given = self.in_model_order(frame).copy()
+        given.index = pd.RangeIndex(len(given))
+        return given
+
+
+def _fitted_names(model: Any, ours: list[str]) -> Any:
+    """The names of the columns that the model was fitted on, or None if they had none."""
+    names = getattr(model, "feature_names_in_", None)
+    if library(model) == "xgboost" and names is None:
+        names = getattr(model, "feature_names", None)
+    elif library(model) == "lightgbm" and hasattr(model, "feature_name"):
+        names = model.feature_name()
+    # LightGBM makes up names for the columns of an array.
+    made_up = names is not None and list(names) == [f"Column_{i}" for i in range(len(names))]
+    return None if made_up and "Column_0" not in ours else names
 
 
 def _model_order(model: Any, labels: Any, width: int) -> list[int]:
     """Where each column that the model was fitted on stands in the background."""
-    model = getattr(model, "__self__", model)  # model.predict knows its model
-    names = getattr(model, "feature_names_in_", None)
     ours = [] if labels is None else [str(label) for label in labels]
-    if library(model) == "xgboost" and names is None:
-        names = getattr(model, "feature_names", None)
-    elif library(model) == "lightgbm":
-        names = model.feature_name() if hasattr(model, "feature_name") else names
-    if (
-        names is not None
-        and list(names) == [f"Column_{i}" for i in range(len(names))]
-        and names[0] not in ours
-    ):
-        names = None  # what LightGBM calls the columns of an array
+    names = _fitted_names(model, ours)
     if names is None or labels is None:
         if (fitted := getattr(model, "n_features_in_", width)) != width:
             raise ValueError(
@@ -95,9 +104,8 @@ def _model_order(model: Any, labels: Any, width: int) -> list[int]:
         return list(range(width))
 
     # LightGBM stores a space in a name as an underscore.
-    place = {name.replace(" ", "_"): i for i, name in enumerate(ours)} | {
-        name: i for i, name in enumerate(ours)
-    }
+    place = {name.replace(" ", "_"): i for i, name in enumerate(ours)}
+    place |= {name: i for i, name in enumerate(ours)}
     if missing := [str(name) for name in names if name not in place]:
         raise KeyError(
             f"The background lacks the column {quoted(missing)}, which the model was fitted on. "
@@ -111,12 +119,13 @@ def _model_order(model: Any, labels: Any, width: int) -> list[int]:
 
 def _cast(column: "pd.Series[Any]", dtype: Any) -> Any:
     """The column's values in `dtype`, or failing that in the nearest dtype that changes none of them."""
-    if (
-        column.dtype == np.float64 and isinstance(dtype, np.dtype) and dtype.kind == "i"
-    ):  # X.iloc[0] is like this
+    # The common case, kept quick: X.iloc[0] has turned the integers into floats.
+    if column.dtype == np.float64 and isinstance(dtype, np.dtype) and dtype.kind == "i":
         with np.errstate(invalid="ignore"):
             if ((whole := column.to_numpy().astype(dtype)) == column.to_numpy()).all():
                 return whole
+    if dtype.kind == "M" and column.dtype.kind == "O":
+        column = _as_dates(column, getattr(dtype, "tz", None))
     values, gaps = column.to_numpy(dtype=object, copy=True), column.isna().to_numpy()
     present = values[~gaps]
     if isinstance(dtype, pd.CategoricalDtype):
@@ -144,3 +153,15 @@ def _cast(column: "pd.Series[Any]", dtype: Any) -> Any:
             if (cast.isna() == gaps).all() and (cast.to_numpy(dtype=object)[~gaps] == present).all():
                 return cast
     return column.astype(object)
+
+
+def _as_dates(column: "pd.Series[Any]", zone: Any) -> "pd.Series[Any]":
+    """Dates typed as text. Only the ISO form is taken, as 03/04 is another day in another country."""
+    try:
+        dates = pd.to_datetime(column, format="ISO8601")
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"The column {column.name!r} holds dates in the background, but got {quoted(column, 3)}. "
+            "Give dates, or text such as '2020-03-31'."
+        ) from None
+    return dates if dates.dt.tz else dates.dt.tz_localize(zone)

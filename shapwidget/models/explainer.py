@@ -47,7 +47,7 @@ class Explainer:
         title: str = "",
         units: str = "",
     ) -> None:
-        if method not in METHODS:
+        if not isinstance(method, str) or method not in METHODS:
             raise ValueError(f"method must be one of {quoted(METHODS)}, not {method!r}.")
         if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
             raise ValueError(f"n_jobs must be a number of workers, or -1 for one a core, not {n_jobs!r}.")

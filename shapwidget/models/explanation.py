@@ -52,11 +52,13 @@ class Explanation(OnBoard):
         if not shares.shape[1]:
             raise ValueError("values has no shares. Give at least one, as in {'degree': 200}.")
         self._values = _finite(shares, "values")
-        self.base_value = float(as_number(base_value, lambda: "base_value"))
+        self.base_value = _float(base_value, "base_value")
         self.scale, self.title, self.units = str(scale), str(title or ""), str(units or "")
-        self.target, self.method, self.exact = target, method, stderr is None
+        self.target, self.method, self.exact = target, str(method), stderr is None
         players = shares.columns.tolist()
-        self.groups = {player: names_in((groups or {}).get(player, player)) for player in players}
+        if not isinstance(groups := {} if groups is None else groups, Mapping):
+            raise TypeError(f"groups is a dict, as in {{'size': ['rooms', 'area']}}, not {groups!r}.")
+        self.groups = {player: names_in(groups.get(player, player)) for player in players}
         columns = [column for members in self.groups.values() for column in members]
         self._data = None if data is None else _beside(shares, data, columns, "data")
         if stderr is None:
@@ -64,8 +66,11 @@ class Explanation(OnBoard):
         else:
             self._stderr = _finite(_beside(shares, stderr, players, "stderr")[players], "stderr")
         # A model's own predictions are kept as it gave them, since the sum may be off in the last digit.
-        sums = self.base_value + self._values.to_numpy().sum(axis=1)
-        self._predictions = sums if predictions is None else np.array(predictions, float).reshape(sums.shape)
+        self._predictions = self.base_value + self._values.to_numpy().sum(axis=1)
+        if predictions is not None:
+            given = pd.DataFrame({"predictions": np.ravel(predictions)})
+            given = _beside(shares.reset_index(drop=True), given, ["predictions"], "predictions")
+            self._predictions = _finite(given, "predictions").to_numpy().ravel()
 
     @property
     def values(self) -> Any:
@@ -92,9 +97,11 @@ class Explanation(OnBoard):
     def scale_label(self) -> str:
         return scale_label(self.scale, self.target, self.units)
 
-    def probability(self, x: float) -> float | None:
-        """The probability that a point on a log-odds scale stands for. None on any other scale."""
-        return float(logistic(x)) if self.scale == "log-odds" else None
+    def probability(self, x: Any) -> Any:
+        """The probability that log-odds stand for: one, or a Series of them. None on any other scale."""
+        if self.scale != "log-odds":
+            return None
+        return logistic(x) if isinstance(x, pd.Series | np.ndarray) else float(logistic(_float(x, "x")))
 
     def __len__(self) -> int:
         return len(self._values)
@@ -180,6 +187,10 @@ class Explanation(OnBoard):
 
     def _board(self, whole: bool) -> Board:
         return tables.one_row(self, whole) if self._one_row else tables.many_rows(self, whole)
+
+
+def _float(x: Any, what: str) -> float:
+    return float(as_number(x, lambda: what))
 
 
 def _finite(frame: pd.DataFrame, what: str) -> pd.DataFrame:

@@ -23,7 +23,9 @@ def to_frame(data: Any, what: str, columns: Sequence[str] | None = None) -> tupl
     frame, one_row = _read(data, what)
     labels: list[Any] = frame.columns.tolist()
     names = column_names(labels)
-    if columns is not None and labels == list(range(len(labels))) and not set(columns) <= set(names):
+    # A pandas label such as 2 does name the column x2. An array's third column is only its third.
+    by_label = isinstance(data, pd.DataFrame | pd.Series | Mapping) and set(columns or ()) <= set(names)
+    if columns is not None and labels == list(range(len(labels))) and not by_label:
         if len(labels) != len(columns):
             raise ValueError(
                 f"{what} has {len(labels):,} values a row, but needs {len(columns):,}: {quoted(columns)}."
@@ -61,6 +63,8 @@ def _read(data: Any, what: str) -> tuple[pd.DataFrame, bool]:
         return data.copy(), False
     if library(data) == "polars" and hasattr(data, "get_columns"):
         return pd.DataFrame({column.name: _from_polars(column) for column in data.get_columns()}), False
+    if isinstance(data, tuple) and hasattr(data, "_asdict"):  # a named tuple, as from X.itertuples()
+        data = data._asdict()
     if isinstance(data, Mapping):
         if data and all(np.ndim(value) == 1 for value in data.values()):
             return pd.DataFrame(dict(data)), False
@@ -95,7 +99,10 @@ def _from_polars(column: Any) -> Any:
         return pd.Categorical(column.to_list(), column.dtype.categories.to_list() if kind == "Enum" else None)
     if column.null_count() and (column.dtype.is_integer() or kind == "Boolean"):
         return pd.array(column.to_list(), dtype=kind if column.dtype.is_integer() else "boolean")
-    return column.to_numpy(writable=True)
+    if kind == "Datetime" and column.dtype.time_zone:  # NumPy has it in UTC
+        return pd.DatetimeIndex(column.to_numpy(), tz="UTC").tz_convert(column.dtype.time_zone)
+    # pandas would hold a date in seconds, which Polars doesn't take back.
+    return column.to_numpy().astype("M8[ms]") if kind == "Date" else column.to_numpy(writable=True)
 
 
 def to_polars(frame: pd.DataFrame, like: Any) -> Any:
@@ -110,6 +117,8 @@ def to_polars(frame: pd.DataFrame, like: Any) -> Any:
             # Polars has two kinds of gap, null and NaN. A column keeps the kind that it came with.
             has_nan = dtype.is_float() and original.is_nan().any()
             made = pl.Series(str(name), column.to_numpy(), nan_to_null=not has_nan)
+        elif isinstance(column.dtype, pd.DatetimeTZDtype):
+            made = pl.Series(str(name), column.dt.tz_convert(None).to_numpy()).dt.replace_time_zone("UTC")
         else:
             made = pl.Series(str(name), column.astype(object).where(column.notna(), None).tolist())
         if isinstance(dtype, pl.Enum):

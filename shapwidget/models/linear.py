@@ -10,26 +10,20 @@ import pandas as pd
 from shapwidget.games.game import Orders
 from shapwidget.models.frames import library
 from shapwidget.models.hybrids import Hybrids, Positions
+from shapwidget.models.pipelines import split
 from shapwidget.models.predictor import Predictor
 from shapwidget.models.scales import Floats
-
-# scikit-learn's steps that never mix two columns. A linear model after them still adds one term a column.
-COLUMN_BY_COLUMN = {
-    *("StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler", "PowerTransformer"),
-    *("OneHotEncoder", "OrdinalEncoder", "TargetEncoder", "KBinsDiscretizer", "SplineTransformer"),
-    *("SimpleImputer", "SelectKBest", "VarianceThreshold"),
-}
 
 Terms = Callable[[pd.DataFrame], Floats]
 
 
 def read(predictor: Predictor) -> Terms | None:
     """The function from rows to their terms, a column each. None if the model is not linear."""
-    *steps, model = [step for _, step in getattr(predictor.model, "steps", [("", predictor.model)])]
+    steps, model = split(predictor.model)
     if library(model) not in ("sklearn", "xgboost") or not hasattr(model, "coef_"):
         return None
     if steps:
-        return partial(_terms_by_asking, predictor) if all(map(_keeps_columns_apart, steps)) else None
+        return partial(_terms_by_asking, predictor)
     slopes = np.empty(len(predictor.background.columns))
     slopes[predictor.background.model_order] = np.atleast_2d(model.coef_)[predictor.column]
     slopes *= -1 if predictor.mirrored else 1
@@ -63,17 +57,6 @@ class LinearMethod:
     def values_along(self, row: pd.DataFrame, orders: Orders) -> Floats:
         steps = np.insert(self.shares(row)[0][orders], 0, self.base_value, axis=1)
         return np.asarray(steps.cumsum(axis=1))
-
-
-def _keeps_columns_apart(step: Any) -> bool:
-    if step is None or isinstance(step, str):  # "drop" or "passthrough"
-        return True
-    name = type(step).__name__ if library(step) == "sklearn" else ""
-    if name in ("Pipeline", "ColumnTransformer"):
-        return all(
-            _keeps_columns_apart(part[1]) for part in getattr(step, "transformers_", None) or step.steps
-        )
-    return name in COLUMN_BY_COLUMN or (name == "FunctionTransformer" and step.func is None)
 
 
 def _terms_by_slopes(slopes: Floats, rows: pd.DataFrame) -> Floats:

@@ -19,15 +19,37 @@ class Outputs(NamedTuple):
     classes: list[Any] | None = None
 
 
+def behind(model: Any, output: str) -> tuple[Any, str]:
+    """For a method such as forest.predict: its model, and the output= that asks the model for the same."""
+    owner: Any = getattr(model, "__self__", None)
+    if hasattr(owner, "fit"):
+        if model == getattr(owner, "predict_proba" if _classifies(owner) else "predict", None):
+            return owner, "prediction"
+        if model == getattr(owner, "decision_function", None) and model == _raw(owner):
+            return owner, "raw"
+    return model, output
+
+
+def _classifies(model: Any) -> bool:
+    return hasattr(model, "predict_proba") or hasattr(model, "classes_")
+
+
 def unwrap(model: Any) -> Any:
-    """The model inside a parameter search, a frozen estimator or a pipeline of one step."""
+    """The model inside a parameter search or a frozen estimator, also at the end of a pipeline."""
     if library(model) != "sklearn":
         return model
     if type(model).__name__ == "FrozenEstimator":
         return unwrap(model.estimator)
-    if len(getattr(model, "steps", ())) == 1:
-        return unwrap(model[0])
-    return unwrap(model.best_estimator_) if hasattr(model, "best_estimator_") else model
+    if not hasattr(model, "steps"):
+        return unwrap(model.best_estimator_) if hasattr(model, "best_estimator_") else model
+    *steps, (_, last) = model.steps
+    inner = unwrap(last)
+    if not steps:
+        return inner
+    if inner is last and not hasattr(last, "steps"):
+        return model
+    steps += getattr(inner, "steps", [("", inner)])
+    return type(model)([(str(i), step) for i, (_, step) in enumerate(steps)])
 
 
 def outputs_of(model: Any) -> Outputs:
@@ -39,10 +61,8 @@ def outputs_of(model: Any) -> Outputs:
                 "Explainer(model, background) needs a fitted model or a function first, "
                 f"not a {type(model).__name__}."
             )
-        gives_probabilities = getattr(model, "__name__", "") == "predict_proba"
-        return Outputs(
-            model, classes=_classes(getattr(model, "__self__", None)) if gives_probabilities else None
-        )
+        by_class = getattr(model, "__name__", "") in ("predict_proba", "predict_log_proba")
+        return Outputs(model, classes=_classes(getattr(model, "__self__", None)) if by_class else None)
     if library(model) == "xgboost" and not hasattr(model, "fit"):
         margins = partial(_ask_xgboost, model, True)
         if '"multi:softmax"' in model.save_config():  # its predict gives labels
@@ -80,7 +100,7 @@ def _classes(model: Any) -> list[Any] | None:
 
 
 def _raw(model: Any) -> Ask | None:
-    last = unwrap(model.steps[-1][1]) if hasattr(model, "steps") else model
+    last = model.steps[-1][1] if hasattr(model, "steps") else model
     if hasattr(last, "get_booster"):  # XGBoost
         return partial(model.predict, output_margin=True)
     if hasattr(booster := getattr(last, "booster_", last), "model_to_string"):  # LightGBM

@@ -1,7 +1,9 @@
 """A model as the one thing that a game needs: a function from rows to one finite number each."""
 
+from collections.abc import Hashable
 from contextlib import nullcontext
 from functools import partial
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -9,8 +11,8 @@ import pandas as pd
 from joblib import parallel_config
 
 from shapwidget.models.background import Background
-from shapwidget.models.frames import row_of
-from shapwidget.models.outputs import Ask, Outputs, outputs_of, tree_by_tree, unwrap
+from shapwidget.models.frames import library, row_of
+from shapwidget.models.outputs import Ask, Outputs, behind, outputs_of, tree_by_tree, unwrap
 from shapwidget.models.scales import Floats, name_of_scale
 from shapwidget.text import cell, number, quoted
 
@@ -23,15 +25,17 @@ class Predictor:
     """One output of a model (`target`, at `position`) on one `scale`. `baseline` is the background's."""
 
     def __init__(self, model: Any, background: Any, output: str, target: Any) -> None:
-        if output not in ("raw", "prediction"):
+        if not isinstance(output, str) or output not in ("raw", "prediction"):
             raise ValueError(f"output must be 'raw' or 'prediction', not {output!r}.")
+        model, output = behind(model, output)
         self.model = unwrap(model)
         outputs = outputs_of(self.model)
         self.background = Background(background, self.model)
         self._choose_output(outputs, output == "raw", target)
         self.baseline = self(self.background.frame)
         self.base_value = float(self.baseline.mean())
-        self.watched = slice(None, None, -(-len(self.baseline) // WATCHED_ROWS))
+        # Backwards, which also shows up a model that goes by a row's place in the table.
+        self.watched = slice(None, None, -ceil(len(self.baseline) / WATCHED_ROWS))
         self._quick = tree_by_tree(self.model)
 
     def _choose_output(self, outputs: Outputs, wants_raw: bool, target: Any) -> None:
@@ -98,13 +102,28 @@ class Predictor:
         return predictions
 
     def _answer(self, ask: Ask, rows: pd.DataFrame) -> Any:
-        with parallel_config(backend="sequential") if len(rows) < FEW_ROWS else nullcontext():
-            try:
-                return ask(self.background.for_model(rows))
-            except ValueError as error:
-                if type(error).__name__ != "NotFittedError":
-                    raise
-        raise ValueError(f"This {type(self.model).__name__} is not fitted yet. Call model.fit(X, y) first.")
+        given = self.background.for_model(rows)
+        try:
+            with parallel_config(backend="sequential") if len(rows) < FEW_ROWS else nullcontext():
+                return _in_row_order(ask(given))
+        except Exception as error:
+            if type(error).__name__ == "NotFittedError":
+                raise ValueError("The model is not fitted yet. Call model.fit(X, y) first.") from None
+            error.add_note(
+                f"The model raised this on a {library(given)} table of shape {given.shape}. It gets many "
+                "rows at once, in the form of the background, and must take any mix of a row with a "
+                "background row. If it needs its input prepared, explain a pipeline or function that does so."
+            )
+            raise
+
+
+def _in_row_order(answer: Any) -> Any:
+    """After a sort or a groupby, a pandas result still has its rows' numbers as labels."""
+    if isinstance(answer, pd.Series | pd.DataFrame):
+        labels = answer.index.get_level_values(-1)
+        if labels.dtype.kind == "i" and np.array_equal(np.sort(labels), np.arange(len(labels))):
+            return answer.iloc[np.argsort(labels)]
+    return answer
 
 
 def _votes(model: Any, classes: Any, X: Any) -> Any:
@@ -138,7 +157,7 @@ def _choose(target: Any, choices: list[Any], binary: bool) -> tuple[Any, int]:
         raise ValueError(
             f"The model has {len(choices)} outputs. Choose one with target=: {quoted(choices, 50)}."
         )
-    if np.ndim(target) or target not in choices:
+    if not isinstance(target, Hashable) or target not in choices:
         if len(choices) == 1:
             raise ValueError(
                 f"The model has one output, so there is no {target!r} to choose. Leave out target=."

@@ -10,6 +10,7 @@ import pandas as pd
 from shapwidget.games.game import Orders
 from shapwidget.models import linear, trees
 from shapwidget.models.hybrids import Positions
+from shapwidget.models.pipelines import TreesAfterSteps, split
 from shapwidget.models.predictor import Predictor
 from shapwidget.models.scales import Floats
 
@@ -19,7 +20,7 @@ class Reading:
     """An exact method that takes any number of players, and what it takes the model to predict."""
 
     name: str
-    method: linear.LinearMethod | trees.TreeMethod
+    method: linear.LinearMethod | trees.TreeMethod | TreesAfterSteps
     predict: Callable[[pd.DataFrame], Floats]
     tolerance: float  # relative to the largest value
     predictor: Predictor
@@ -49,7 +50,8 @@ class Reading:
         return bool(np.abs(ours - predictions).max() <= self.tolerance * largest)
 
     def _arranged(self, rows: pd.DataFrame) -> pd.DataFrame:
-        return self.predictor.background.in_model_order(rows) if self.name == "tree" else rows
+        by_position = isinstance(self.method, trees.TreeMethod)
+        return self.predictor.background.in_model_order(rows) if by_position else rows
 
 
 def read(predictor: Predictor, asked: str, owners: Positions, n_jobs: int | None) -> Reading | None:
@@ -63,11 +65,14 @@ def read(predictor: Predictor, asked: str, owners: Positions, n_jobs: int | None
             by_terms = linear.LinearMethod(terms, background.frame, predictor.base_value, owners)
             tolerance = 1e-5 if predictor.single_precision else 1e-9
             return Reading("linear", by_terms, by_terms.predict, tolerance, predictor)
-        ordered = background.in_model_order(background.frame)
+        if asked not in ("auto", "tree"):
+            return None
         position, sign = (1, -1) if predictor.mirrored else (predictor.position, 1)
-        if asked in ("auto", "tree") and (
-            ensemble := trees.read(predictor.model, ordered, position, as_array=background.as_array)
-        ):
+        if split(predictor.model)[0]:
+            piped = TreesAfterSteps(predictor, position, owners, n_jobs)
+            return Reading("tree", piped, piped.predict, piped.tolerance, predictor, sign)
+        ordered = background.in_model_order(background.frame)
+        if ensemble := trees.read(predictor.model, ordered, position, as_array=background.as_array):
             by_leaves = trees.TreeMethod(ensemble, ordered, owners[background.model_order], n_jobs)
             return Reading("tree", by_leaves, ensemble.predict, ensemble.tolerance, predictor, sign)
     return None

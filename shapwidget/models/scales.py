@@ -38,7 +38,6 @@ def name_of_scale(raw: Floats, predicted: Floats) -> str | None:
 
     Both have a column an output. Asking the numbers serves every library and every objective.
     """
-
     with np.errstate(over="ignore"):
         candidates = {None: raw, "log-odds": logistic(raw), "log": np.exp(raw)}
     if raw.shape[1] > 2:

@@ -15,7 +15,7 @@ from matplotlib.ticker import Formatter, MaxNLocator
 
 from shapwidget.models import Explanation
 from shapwidget.plots.colors import DARK, LIGHT
-from shapwidget.plots.lettering import as_typed, ems, wrapped
+from shapwidget.plots.lettering import as_typed, ems, fitted, wrapped
 from shapwidget.text import number
 
 NAME_WIDTH = 15  # Like every length here, in ems, so that a larger font keeps the proportions.
@@ -40,11 +40,16 @@ class Canvas:
         self.ax.spines[["top", "right"]].set_visible(False)
         self.ax.set_axisbelow(True)
         self._notes: list[str] = []
-        if names:
-            self._name_rows(names)
+        # A new figure is made to fit its rows. In the user's Axes, it is the rows that must fit.
+        self._row_height = self.height / len(rows) if rows and ax else 100.0
+        if rows:
+            self._name_rows(rows)
 
-    def _name_rows(self, names: list[str]) -> None:
+    def _name_rows(self, rows: Sequence[str]) -> None:
+        names, scales = zip(*(fitted(name, NAME_WIDTH, self._row_height) for name in rows), strict=True)
         self.ax.set_yticks(range(len(names)), names, **as_typed())
+        for label, scale in zip(self.ax.get_yticklabels(), scales, strict=True):
+            label.set_fontsize(scale * float(label.get_fontsize()))
         self.ax.set_ylim(len(names) - 0.4, -0.6)
         self.ax.tick_params(axis="y", which="both", left=False, right=False)
         self.ax.tick_params(axis="x", which="both", top=False)
@@ -74,6 +79,7 @@ class Canvas:
             textcoords="offset points",
             ha="right" if left else "left",
             va="center_baseline",
+            size=rcParams["font.size"] * fitted("0", 1, self._row_height)[1],
             bbox={"facecolor": self.ax.get_facecolor(), "linewidth": 0, "pad": 1},
             **as_typed(),
             **style,

@@ -61,7 +61,10 @@ def dependence(
     draw_histogram(canvas, across, ruler)
     mark_values(canvas, across, ruler)
     canvas.number_ticks(ax.yaxis)
-    halves = [f"{wrapped(player, canvas.height - 5, lines=1)}'s share", f"of the {explanation.scale_label}"]
+    halves = [
+        f"{wrapped(player, max(8, canvas.height - 5), lines=1)}'s share",
+        f"of the {explanation.scale_label}",
+    ]
     lines = [" ".join(halves)] if ems(" ".join(halves)) <= canvas.height else halves
     ax.set_ylabel("\n".join(wrapped(line, canvas.height) for line in lines), **as_typed())
     canvas.note("Grey bars count the rows.")
@@ -90,7 +93,7 @@ def _tint(
     most = len(LIGHT.categories)
     if color is None:
         return None
-    if color != "auto":
+    if not isinstance(color, str) or color != "auto":
         return read_column(_find(held, color, "color")[1], most)
     others = (read_column(column, most) for other in held if other != player for column in held[other])
     return strongest_partner(across, shares, others)
@@ -130,7 +133,8 @@ def _colors(canvas: Canvas, tint: Feature | None, dots: Positions) -> tuple[Any,
         if not tint.missing.all():
             values, shades = tint.color_stops()
             middle = np.abs(shades - 0.5).argmin()
-            canvas.color_bar(tint.name, {shades[i]: tint.text(values[i]) for i in (0, middle, -1)})
+            stops = np.array([0, middle, -1])
+            canvas.color_bar(tint.name, dict(zip(shades[stops], tint.texts(values[stops]), strict=True)))
     if tint.missing.any():
         named[tint.missing_label if tint.labels else f"{tint.name} {tint.missing_label}"] = palette.missing
     return colors, [

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -32,10 +33,16 @@ class Feature:
     def missing_label(self) -> str:
         return "missing or infinite" if np.isinf(self.numbers).any() else "missing"
 
-    def text(self, value: float) -> str:
-        if self.labels:
-            return self.labels[int(value)]
-        return str(np.datetime64(int(value), "D")) if self.dates else number(value, 3)
+    def texts(self, values: Floats) -> list[str]:
+        """Some of the numbers, with enough digits to tell them apart: latitudes all start alike."""
+        if self.dates:
+            times = (values * 86_400).round().astype("datetime64[s]")
+            unit: Literal["D", "m"] = "m" if 0 < np.ptp(values) < 3 else "D"
+            return [text.replace("T", "\n") for text in np.datetime_as_string(times, unit)]
+        digits = 3
+        while digits < 15 and len({number(x, digits) for x in values}) < len(set(values)):
+            digits += 1
+        return [number(x, digits) for x in values]
 
     def color_stops(self) -> tuple[Floats, Floats]:
         """Values and their shades. These go by rank, or an outlier would make all other dots look alike."""

@@ -12,6 +12,9 @@ from matplotlib import font_manager, get_data_path, rcParams
 
 from shapwidget.text import number
 
+_LINE = 1.15  # From one line of text to the next, in ems.
+_MOST_LINES = 6
+
 
 def as_typed() -> dict[str, Any]:
     """Text properties: the user's font with fallbacks behind it, and no formula between dollar signs."""
@@ -45,16 +48,28 @@ def _letter_width(letter: str) -> float:
     return float(font.load_char(ord(letter)).linearHoriAdvance / 2**16 / 100)
 
 
-def wrapped(text: str, width: float, lines: int = 6) -> str:
-    """Break text into lines at most `width` ems long: between words if it can, else between letters."""
+def wrapped(text: str, width: float, lines: int = _MOST_LINES) -> str:
+    """Break text into lines at most `width` ems long: between words if it can, else between letters.
+
+    The words of a name_like_this count as words.
+    """
     broken = [""]
-    for word in re.findall(r"\s*\S+", " ".join(text.split())):
+    for word in re.findall(r"\s*(?:[^\s_]+_*|_+)", " ".join(text.split())):
         for piece in [word] if ems(word) <= width else word:
             if broken[-1] and ems(broken[-1] + piece) > width:
                 broken.append(piece.lstrip())
             else:
                 broken[-1] += piece
     return "\n".join(broken[:lines]) + ("…" if len(broken) > lines else "")
+
+
+def fitted(text: str, width: float, height: float) -> tuple[str, float]:
+    """Text wrapped into a box of so many ems, and the fraction of the font size that it needs to fit."""
+    for scale in 1, 0.85, 0.7, 0.6, 0.5:
+        lines = int(height / scale / _LINE)
+        if wrapped(text, width / scale).count("\n") < lines:
+            break
+    return wrapped(text, width / scale, min(max(lines, 1), _MOST_LINES)), scale
 
 
 class Rounding:

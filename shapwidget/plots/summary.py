@@ -27,6 +27,7 @@ def summary(explanation: Explanation, *, max_features: int | None = 15, ax: Axes
     canvas = Canvas(ax, [*named, f"{len(rest):,} others, summed"] if rest else named)
     canvas.ax.axvline(0, color=canvas.palette.muted, linewidth=0.8, zorder=0.9)
     heights = np.arange(len(features)) + 0.35 * swarm(shares)
+    no_values = explanation.data is None
     shades = np.full(shares.shape, np.nan)
     for line, feature in enumerate(features):
         if feature and feature.ordered:
@@ -35,7 +36,8 @@ def summary(explanation: Explanation, *, max_features: int | None = 15, ax: Axes
     columns = np.ceil(400 * np.ptp(shares, axis=0) / (np.ptp(shares) or 1)).astype(int)
     for line, (x, y, shade) in enumerate(zip(shares.T, heights.T, shades.T, strict=True)):
         dots = uncovered(x, y, grid=(columns[line], 14))
-        colors = canvas.ramp()(shade[dots])
+        # Without the features' values there is nothing for grey to stand out from.
+        colors = canvas.palette.players[0] if no_values else canvas.ramp()(shade[dots])
         canvas.ax.scatter(x[dots], y[dots], 0.65 * dot_area(len(x)), colors, linewidths=0)
 
     canvas.number_ticks(canvas.ax.xaxis)

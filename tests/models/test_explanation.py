@@ -132,3 +132,8 @@ def test_shaps_own_plots_accept_it():
         shap.plots.waterfall(one, show=False)
         assert "x = town" in [label.get_text() for label in plt.gcf().axes[0].get_yticklabels()]
         plt.close()
+
+
+def test_a_whole_series_of_log_odds_turns_into_probabilities():
+    explanation = sw.Explanation(pd.DataFrame({"a": [0, np.log(3)]}), 0, scale="log-odds")
+    assert list(explanation.probability(explanation.predictions)) == pytest.approx([0.5, 0.75])

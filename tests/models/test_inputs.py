@@ -228,6 +228,14 @@ def first(rows):
         ),
         (lambda: sw.Explainer(first, X)(X[:0]), ValueError, "no rows"),
         (lambda: sw.Explainer(first, X)([1, 2]), ValueError, "2 values a row, but needs 4"),
+        (lambda: sw.Explainer(np.ravel, np.ones((3, 1)))(np.ones((3, 2))), ValueError, "2 values a row"),
+        (lambda: sw.Explainer(np.ravel, np.arange(101)), ValueError, "101 values.*one column or one row"),
+        (lambda: sw.Explainer(first, X.a), ValueError, "60 values.*one column or one row"),
+        (lambda: sw.Explainer(lambda d: d.a.cumsum(), X)(X[:1]), ValueError, "one row affect another"),
+        (lambda: sw.Explainer(first, X, method=X), ValueError, "method must"),
+        (lambda: sw.Explainer(first, X, output=X), ValueError, "output must"),
+        (lambda: sw.Explanation({"a": 1}, 0, groups=["a"]), TypeError, "groups is a dict"),
+        (lambda: sw.Explanation({"a": 1}, 0, predictions=[1, 2]), ValueError, "predictions has 2"),
         (lambda: sw.Explainer(first, X)([[1, 2, 3, 4], [1]]), ValueError, "different lengths"),
         (lambda: sw.Explainer(first, X)([1, 2, "many", 4]), ValueError, "'c' holds numbers.*'many'"),
         (lambda: sw.Explainer(first, X).game(X), ValueError, "one row, but got 60"),
@@ -254,3 +262,52 @@ def first(rows):
 def test_bad_input_is_named(attempt, error, words):
     with pytest.raises(error, match=words):
         attempt()
+
+
+def test_an_array_is_matched_by_position_whatever_the_columns_are_called():
+    background = pd.DataFrame({"x2": [0.0, 1], "x0": [0.0, 5], "x1": [0.0, 2]})
+    explainer = sw.Explainer(lambda d: d.x2 * d.x0, background, method="sample")
+    explanation = explainer([3, 7, 9])
+    assert explanation.predictions == 21
+    assert list(explanation.stderr > 0) == [True, True, False]
+
+
+def test_a_named_tuple_is_matched_by_name():
+    assert sw.Explainer(first, X).predict(next(X.iloc[:, ::-1].itertuples())) == X.a[0]
+
+
+def test_a_result_that_pandas_has_reordered_is_put_back_by_its_labels():
+    background = X[:8].sample(frac=1, random_state=0)
+    for model in (
+        lambda d: (d.a * d.b).sort_values(),
+        lambda d: pd.concat({k: part.a * part.b for k, part in d.groupby(d.c > 0)}),
+        lambda d: pd.Series((d.a * d.b).to_numpy()),
+    ):
+        assert_exact(sw.Explainer(model, background), lambda d: d.a * d.b, X[9:11], background)
+
+
+@pytest.mark.parametrize("zone", [None, "Asia/Tokyo"])
+def test_a_date_may_be_typed_as_text(zone):
+    background = pd.DataFrame({"day": pd.date_range("2020-01-01", periods=3, tz=zone)})
+    explainer = sw.Explainer(lambda d: d.day.dt.day + d.day.dt.hour / 100, background)
+    assert explainer({"day": "2020-03-09 07:00"}).predictions == 9.07
+    with pytest.raises(ValueError, match=r"'day' holds dates.*'03/09/2020'"):
+        explainer({"day": "03/09/2020"})
+
+
+def test_polars_dates_and_time_zones_reach_the_model_as_they_were():
+    moments = pl.Series(np.array(["2020-01-01T20", "2020-02-03T04", "NaT"], dtype="M8[us]"))
+    data = pl.DataFrame({"day": moments.dt.date(), "time": moments.dt.replace_time_zone("Asia/Tokyo")})
+
+    def model(rows):
+        assert rows.schema == data.schema
+        return (rows["day"].dt.day() + rows["time"].dt.hour()).fill_null(0)
+
+    explainer = sw.Explainer(model, data)
+    assert list(explainer(data).predictions) == [21, 7, 0]
+    assert explainer(data.row(0, named=True)).data["time"].hour == 20
+
+
+def test_a_models_own_error_says_what_it_was_given():
+    with pytest.raises(KeyError, match=r"raised this on a pandas table of shape \(60, 4\)"):
+        sw.Explainer(lambda row: row[0], X)

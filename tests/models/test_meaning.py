@@ -34,7 +34,7 @@ def name(value):
         (ensemble.GradientBoostingClassifier(n_estimators=4), "tree"),
         (ensemble.HistGradientBoostingClassifier(max_iter=4), "tree"),
         (xgboost.XGBClassifier(**XG), "tree"),
-        (make_pipeline(StandardScaler(), xgboost.XGBClassifier(**XG)), "enumerate"),
+        (make_pipeline(StandardScaler(), xgboost.XGBClassifier(**XG)), "tree"),
         (lightgbm.LGBMClassifier(**LIGHT), "tree"),
         (lightgbm.LGBMClassifier(boosting_type="rf", subsample=0.7, subsample_freq=1, **LIGHT), "tree"),
     ],

@@ -125,3 +125,17 @@ def test_wrong_arguments_name_the_choices(loans):
         sw.plots.dependence(sw.Explanation(loans.values, 0), "age")
     with pytest.raises(TypeError, match=r"Explainer .* not True"):
         sw.plots.dependence(loans, "age", partial=True)
+
+
+@pytest.mark.parametrize(
+    ("tint", "ends"),
+    [
+        (np.linspace(37.771, 37.779, 9), ["37.771", "37.779"]),
+        (pd.date_range("2020-01-01 08:00", periods=9, freq="h"), ["2020-01-01\n08:00", "2020-01-01\n16:00"]),
+        (pd.date_range("2020-01-01", periods=9), ["2020-01-01", "2020-01-09"]),
+    ],
+)
+def test_the_colour_bar_tells_close_values_apart(tint, ends):
+    data = pd.DataFrame({"a": range(9), "b": tint})
+    ax = sw.plots.dependence(sw.Explanation(np.ones((9, 2)), 0, data), "a", color="b")
+    assert [label.get_text() for label in ax.child_axes[0].get_yticklabels()][::2] == ends

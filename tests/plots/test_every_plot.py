@@ -37,6 +37,13 @@ def test_awkward_names_show_as_typed_and_are_never_cropped(plot, own_axes):
     assert not any(text.get_parse_math() for text in shown_texts(ax) if "$" in text.get_text())
 
 
+def test_rows_fit_the_height_of_the_given_axes(plot, forest):
+    long = {"RM": "average_number_of_rooms_in_a_dwelling_of_the_census_tract", "DIS": "都心までの距離" * 5}
+    values, data = (frame.rename(columns=long) for frame in (forest.values, forest.data))
+    ax = plot(sw.Explanation(values, 22, data), ax=plt.subplots(figsize=(7, 4))[1])
+    assert cropped_or_overlapping(ax) == []
+
+
 @pytest.mark.parametrize("size", [1e-9, 1e9, 0])
 def test_any_size_of_share_fits(plot, loans, size):
     assert cropped_or_overlapping(plot(sw.Explanation(loans.values * size, size, loans.data))) == []

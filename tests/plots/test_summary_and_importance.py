@@ -64,3 +64,8 @@ def test_of_100_000_rows_only_dots_that_others_cover_are_left_out(plot):
     else:
         wanted = ax.transData.transform(np.c_[data, shares])
     assert KDTree(drawn).query(wanted)[0].max() < 3.5  # Pixels: less than a dot's width.
+
+
+def test_a_summary_of_shares_alone_is_not_all_grey():
+    _, colors = dots(sw.plots.summary(sw.Explanation({"a": 1, "b": -2}, 0)))
+    assert np.ptp(colors[:, :3], axis=1).min() > 0.3
