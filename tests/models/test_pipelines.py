@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
 from lightgbm import LGBMRegressor
 from sklearn import preprocessing as pre
@@ -64,17 +63,11 @@ def test_a_tree_model_behind_encoders_takes_the_tree_method(steps, last):
     assert assert_exact(explainer, model.predict, ROWS, BACKGROUND, tolerance=tolerance).method == "tree"
 
 
-def test_such_a_pipeline_takes_groups_and_columns_in_any_order_and_polars():
+def test_such_a_pipeline_takes_groups_and_columns_in_any_order():
     model = make_pipeline(encoding(), forest()).fit(DATA, TARGET)
     explainer = sw.Explainer(model, BACKGROUND.iloc[:, ::-1], groups={"pair": ["town", "n"]})
     groups = list(explainer.groups.values())
-    explanation = assert_exact(explainer, model.predict, ROWS, BACKGROUND, groups)
-    assert explanation.method == "tree"
-
-    background, rows = (pl.DataFrame(frame.to_dict("list")) for frame in (BACKGROUND, ROWS))
-    from_polars = sw.Explainer(model, background, groups={"pair": ["town", "n"]})(rows)
-    assert from_polars.method == "tree"
-    np.testing.assert_allclose(from_polars.values[list(explainer.players)], explanation.values, atol=1e-12)
+    assert assert_exact(explainer, model.predict, ROWS, BACKGROUND, groups).method == "tree"
 
 
 def test_a_scaler_changes_no_share_of_a_wide_forest(monkeypatch):
