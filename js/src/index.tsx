@@ -1,4 +1,7 @@
 import "./shared/theme.css";
+import "./shared/card.css";
+import "./shared/controls.css";
+import "./shared/axis.css";
 import { type ComponentType, render } from "preact";
 import { ModelView } from "./model/ModelView";
 import { OrderView } from "./order/OrderView";

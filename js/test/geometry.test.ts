@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { along, axisOver, labelSide, latticePlaces, moved, ticksOf } from "../src/order/geometry";
+import { latticePlaces, moved } from "../src/order/places";
+import { along, axisOver, labelSide, ticksOf } from "../src/shared/geometry";
 
 test.each([0, 5, -1e30])("an axis over %d alone has it in the middle", (value) => {
   expect(along(axisOver([value]), value)).toBe(0.5);

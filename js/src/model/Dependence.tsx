@@ -1,7 +1,7 @@
 /** One feature's share against its value, over a histogram, with a slider that changes the value. */
 import { useMemo } from "preact/hooks";
-import { along, axisOver, percent, textWidth, ticksOf } from "../order/geometry";
 import { number } from "../shared/format";
+import { along, axisOver, percent, textWidth, ticksOf } from "../shared/geometry";
 import { useWidth } from "../shared/measure";
 import { byCategory, bySize, CATEGORIES, DotKey, Dots, GREY, plain, RampKey, Ring } from "./Dots";
 import { rulerOf } from "./ruler";

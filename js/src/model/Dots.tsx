@@ -1,7 +1,7 @@
 /** A dot for each row, on a canvas, as a page of 10,000 elements would crawl. */
 import { range } from "d3-array";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { percent } from "../order/geometry";
+import { percent } from "../shared/geometry";
 import type { Column } from "./table";
 
 /** These read well on light and on dark, so a change of theme needs no repainting. */
@@ -9,7 +9,7 @@ export const RAMP = ["#5440d0", "#b058c0", "#f2a114"];
 export const CATEGORIES = ["#8560e8", "#e69f00", "#0a9682", "#56b4e9", "#b4501a", "#e58fc2"];
 export const GREY = "#969ba5";
 
-const MARGIN = 6; // pixels of canvas around the plot, so that no dot is cut; model.css has the same
+const MARGIN = 6; // pixels of canvas around the plot, so that no dot is cut; dots.css has the same
 const SHARPNESS = 2; // canvas pixels to a CSS pixel. The browser's scaling smooths the edges.
 const REACH = 24; // pixels between a finger and the dot that it means
 const STRIDE = 1_000_003; // a prime: stepping by it shuffles the rows, so that no colour buries another

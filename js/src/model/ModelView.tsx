@@ -1,13 +1,16 @@
+import "./fields.css";
+import "./waterfall.css";
+import "./dots.css";
 import "./model.css";
 import { max } from "d3-array";
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { textWidth } from "../order/geometry";
-import { keepInView } from "../order/motion";
 import { EmbeddedOrders } from "../order/OrderView";
 import type { OrderData } from "../order/traits";
 import { Card, Problem, Sentence } from "../shared/Card";
+import { textWidth } from "../shared/geometry";
 import { useAnswer } from "../shared/kernel";
+import { keepInView } from "../shared/measure";
 import { Dependence } from "./Dependence";
 import { Summary } from "./Summary";
 import { type Tour, useTour } from "./useTour";

@@ -1,7 +1,7 @@
 /** Every row's shares, as a swarm on each feature's line. */
 import { useMemo } from "preact/hooks";
-import { Grid, Ticks } from "../order/Axis";
-import { along, percent } from "../order/geometry";
+import { Grid, Ticks } from "../shared/Axis";
+import { along, percent } from "../shared/geometry";
 import { useWidth } from "../shared/measure";
 import { bySize, type Cloud, Dots, grey, RampKey } from "./Dots";
 import type { Table } from "./table";

@@ -1,7 +1,7 @@
 /** One row: its values, and the shares that lead from the average to its prediction. */
 import { cumsum } from "d3-array";
-import { Grid, Ticks } from "../order/Axis";
-import { along, axisOver, labelSide, percent, textWidth } from "../order/geometry";
+import { Grid, Ticks } from "../shared/Axis";
+import { along, axisOver, labelSide, percent, textWidth } from "../shared/geometry";
 import { useWidth } from "../shared/measure";
 import { signColour } from "../shared/players";
 import { Fields } from "./Field";

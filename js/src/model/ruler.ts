@@ -1,6 +1,6 @@
 /** Where a column's values go across the dependence plot, as shares of its width. */
 import { max, tickStep } from "d3-array";
-import { along, axisOver, textWidth, ticksOf } from "../order/geometry";
+import { along, axisOver, textWidth, ticksOf } from "../shared/geometry";
 import { type Column, spell, toEdit } from "./table";
 
 const STRIP = 0.12; // the missing values' strip, on the left

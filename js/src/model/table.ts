@@ -1,8 +1,8 @@
 /** The explained rows, read out of their buffers. */
 import { extent, mean } from "d3-array";
-import { axisOver } from "../order/geometry";
 import { Notation, number } from "../shared/format";
 import { floats } from "../shared/game";
+import { axisOver } from "../shared/geometry";
 import type { Edit, ModelData, SentColumn, Split } from "./traits";
 
 const DAY = 86_400_000; // milliseconds

@@ -1,7 +1,7 @@
 /** One player's dots, each of which leads back to the order that made it. */
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import { type Axis, along, percent } from "./geometry";
+import { type Axis, along, percent } from "../shared/geometry";
 import { isOwn } from "./story";
 import type { Show } from "./useShow";
 

@@ -1,13 +1,13 @@
 /** Where a prediction game's payoff comes from: the background rows, with the fixed features set. */
 import { ascending, max, range } from "d3-array";
 import { useState } from "preact/hooks";
+import { Ticks } from "../shared/Axis";
 import { mean, parseAmount } from "../shared/amount";
 import { Problem } from "../shared/Card";
 import { count } from "../shared/format";
+import { percent, textWidth } from "../shared/geometry";
 import { useAnswer } from "../shared/kernel";
 import { useWidth } from "../shared/measure";
-import { Ticks } from "./Axis";
-import { percent, textWidth } from "./geometry";
 import type { Hybrids } from "./traits";
 import type { Show } from "./useShow";
 

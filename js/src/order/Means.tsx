@@ -1,12 +1,13 @@
 /** For each player, a dot for what it added in each order, and a bar for their mean. */
 import { max } from "d3-array";
 import { useMemo } from "preact/hooks";
+import { Grid, Mark, Ticks } from "../shared/Axis";
 import { count, estimate } from "../shared/format";
+import { along, axisOver, percent, textWidth } from "../shared/geometry";
 import { useWidth } from "../shared/measure";
 import { Chip } from "../shared/players";
-import { Grid, Mark, Ticks } from "./Axis";
 import { Dots } from "./Dots";
-import { along, axisOver, percent, rowAt, textWidth } from "./geometry";
+import { rowAt } from "./places";
 import type { Drag } from "./useDrag";
 import type { Show } from "./useShow";
 

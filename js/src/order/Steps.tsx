@@ -2,12 +2,13 @@
 import { max } from "d3-array";
 import type { RefObject } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { Grid, Ticks } from "../shared/Axis";
 import type { Amount } from "../shared/amount";
 import { Problem } from "../shared/Card";
+import { type Axis, along, axisOver, labelSide, percent, textWidth } from "../shared/geometry";
 import { useWidth } from "../shared/measure";
 import { badges, Chip } from "../shared/players";
-import { Grid, Ticks } from "./Axis";
-import { type Axis, along, axisOver, labelSide, percent, rowAt, textWidth } from "./geometry";
+import { rowAt } from "./places";
 import type { Drag } from "./useDrag";
 import type { Show } from "./useShow";
 

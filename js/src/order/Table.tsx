@@ -2,9 +2,9 @@
 import { max } from "d3-array";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { count } from "../shared/format";
+import { textWidth } from "../shared/geometry";
+import { keepInView } from "../shared/measure";
 import { badges, Chip } from "../shared/players";
-import { textWidth } from "./geometry";
-import { keepInView } from "./motion";
 import type { Show } from "./useShow";
 
 const ROW = 26; // pixels, as in the style sheet

@@ -24,15 +24,3 @@ export function fly(frame: HTMLElement, bar: HTMLElement, duration: number): voi
   for (const animation of token.getAnimations()) animation.cancel();
   token.animate(frames, duration);
 }
-
-/** Scrolls a list, and never the page, so that its row at `place` is in view. */
-export function keepInView(
-  list: HTMLElement | null,
-  place: number,
-  rowHeight: number,
-  reserved: number,
-): void {
-  if (!list || list.scrollHeight <= list.clientHeight) return;
-  const lowest = (place + 2) * rowHeight - (list.clientHeight - reserved);
-  list.scrollTop = Math.min((place - 1) * rowHeight, Math.max(list.scrollTop, lowest));
-}

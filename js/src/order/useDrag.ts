@@ -1,7 +1,7 @@
 /** Reordering the players by pointer, touch or keys. */
 import type { RefObject } from "preact";
 import { useState } from "preact/hooks";
-import { moved } from "./geometry";
+import { moved } from "./places";
 
 const KEY_MOVES: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 

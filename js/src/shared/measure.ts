@@ -22,3 +22,15 @@ export function useWidth<E extends HTMLElement = HTMLDivElement>(guess = 600): [
 export function reducedMotion(): boolean {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
+
+/** Scrolls a list, and never the page, so that its row at `place` is in view. */
+export function keepInView(
+  list: HTMLElement | null,
+  place: number,
+  rowHeight: number,
+  reserved: number,
+): void {
+  if (!list || list.scrollHeight <= list.clientHeight) return;
+  const lowest = (place + 2) * rowHeight - (list.clientHeight - reserved);
+  list.scrollTop = Math.min((place - 1) * rowHeight, Math.max(list.scrollTop, lowest));
+}

@@ -1,8 +1,8 @@
 /** Five players or more: the orders fall into n equal piles, one for each size of subset. */
 import { range } from "d3-array";
 import { useMemo } from "preact/hooks";
-import { percent } from "../order/geometry";
 import { factorial } from "../shared/game";
+import { percent } from "../shared/geometry";
 import { useWidth } from "../shared/measure";
 import { dotSizes, PILE_HEIGHT, PILE_TOP, placeDots } from "./dots";
 import { type Scene, whole } from "./scene";

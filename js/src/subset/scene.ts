@@ -1,8 +1,8 @@
 /** What every part of the view needs to know, and how it writes a number. */
 
-import { textWidth } from "../order/geometry";
 import { type Amount, parseAmount, subtract } from "../shared/amount";
 import { addsUp, clip, Notation } from "../shared/format";
+import { textWidth } from "../shared/geometry";
 import { badges, playerColour, signColour } from "../shared/players";
 import { type Subset, type Term, weightedSum } from "./terms";
 import type { SubsetData } from "./traits";

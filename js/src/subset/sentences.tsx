@@ -45,7 +45,7 @@ export function AboutSubset({ scene, term }: { scene: Scene; term: Term }) {
     <>
       {before}, and {after}: <b>{n > 1 ? `${weight[0]} of the ${weight[1]} orders` : "the only order"}</b>,
       where {who} adds{" "}
-      <span class="sw-sum">
+      <span class="sw-unbroken">
         {scene.difference(subset)} <Ink colour={scene.colour(added)}>{scene.show(added)}</Ink>.
       </span>
     </>
@@ -63,7 +63,7 @@ export function AboutSize({ scene, term: { size, subsets, added } }: { scene: Sc
   return (
     <>
       <Who scene={scene} /> {features ? "is fixed" : "arrives"} {place} {often}, so size {size} weighs{" "}
-      <span class="sw-sum">
+      <span class="sw-unbroken">
         {!sample && `${count(many, "subset")} × 1/${whole(n * many)} = `}
         <b>1/{n}</b>,
       </span>{" "}

@@ -1,7 +1,6 @@
 /** Where things go, with no reference to a page. */
-import { extent, max, range, ticks } from "d3-array";
-import { number } from "../shared/format";
-import { membersOf } from "../shared/game";
+import { extent, max, ticks } from "d3-array";
+import { number } from "./format";
 
 export interface Axis {
   low: number;
@@ -29,11 +28,6 @@ export function along({ low, high }: Axis, value: number): number {
 
 export function percent(share: number): string {
   return `${(100 * share).toFixed(3)}%`;
-}
-
-/** The style of a row that stands so many rows down. Rows keep their place in the page, and so their focus. */
-export function rowAt(place: number): { translate: string } {
-  return { translate: `0 ${percent(place)}` };
 }
 
 /** About how many pixels wide a text is at 14 px. Japanese characters are square. */
@@ -69,21 +63,4 @@ export function labelSide(left: number, right: number, width: number, label: num
   const roomRight = width - right > label;
   if (right - left > label && (thick || !roomRight)) return "inside";
   return roomRight || left < label ? "right" : "left";
-}
-
-/** Each coalition's place in the lattice as shares of its width and height, and its row's length. ∅ is lowest. */
-export function latticePlaces(n: number): { x: number; y: number; abreast: number }[] {
-  const masks = range(2 ** n);
-  return masks.map((mask) => {
-    const size = membersOf(mask).length;
-    const row = masks.filter((other) => membersOf(other).length === size);
-    row.sort((a, b) => String(membersOf(a)).localeCompare(String(membersOf(b))));
-    return { x: (row.indexOf(mask) + 0.5) / row.length, y: (n - size + 0.5) / (n + 1), abreast: row.length };
-  });
-}
-
-/** `order` with one player moved to another place. */
-export function moved(order: number[], player: number, place: number): number[] {
-  const others = order.filter((other) => other !== player);
-  return others.toSpliced(Math.max(0, Math.min(others.length, place)), 0, player);
 }
