@@ -120,11 +120,20 @@ class Game(OnBoard):
 
     def members(self, mask: int) -> tuple[str, ...]:
         """The coalition at an index of `to_array()`."""
+        if not isinstance(mask, int | np.integer) or not 0 <= mask < 1 << len(self._bits):
+            raise ValueError(f"An index runs from 0 to 2**{len(self._bits)} − 1, so it can't be {mask!r}.")
         return tuple([name for name, bit in self._bits.items() if mask & bit])
 
     def values_along(self, orders: Orders) -> Table:
         """For each order of player positions, v after 0, 1, …, n players have joined."""
-        return self._payoffs_along(np.asarray(orders, dtype=np.int64))
+        orders, n = np.asarray(orders), len(self.players)
+        if (
+            orders.dtype.kind not in "iu"
+            or orders.shape[1:] != (n,)
+            or (np.sort(orders) != np.arange(n)).any()
+        ):
+            raise ValueError(f"Give a list of orders, each with the positions 0 to {n - 1} once.")
+        return self._payoffs_along(orders.astype(np.int64, copy=False))
 
     def to_array(self, fractions: bool = False) -> Table:
         """All 2**n payoffs by bit mask, read-only: floats, integers or, to stay exact, Python numbers."""

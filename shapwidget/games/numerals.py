@@ -37,7 +37,7 @@ def is_numeral(cell: str) -> bool:
 def decimal_mark(cells: dict[int, str], separator: str, given: str | None) -> str:
     """A file's one decimal mark, from its cells by line. 1,234 alone could mean two things."""
     if given is not None:
-        if given not in _DECIMALS:
+        if given not in (".", ","):
             raise ValueError(f"decimal is '.' or ',', not {given!r}.")
         return given
     for cell in cells.values():

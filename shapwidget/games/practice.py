@@ -1,5 +1,6 @@
 """Fresh problems that can be solved by hand."""
 
+from numbers import Integral
 from random import Random
 
 from shapwidget.games.coalitions import by_size
@@ -11,11 +12,11 @@ def practice(seed: int | str, players: int = 3) -> Game:
 
     The same seed, a number or a student's name, always gives the same game.
     """
-    if not isinstance(seed, str) and not hasattr(seed, "__index__"):
+    if not isinstance(seed, str | Integral):
         raise TypeError(f"The seed is a whole number or a name, not {seed!r}.")
-    if players not in (2, 3, 4):
+    if not isinstance(players, Integral) or players not in (2, 3, 4):
         raise ValueError(f"A practice game has 2, 3 or 4 players, to be solved by hand, not {players!r}.")
-    names, random = tuple("ABCD"[: int(players)]), Random(str(seed))
+    names, random = tuple("ABCD"[:players]), Random(str(seed))
     while True:
         # Each team earns a bonus for each member, on top of what its parts earn. The Shapley value
         # hands every member that bonus, so it is a sum of whole numbers. Only random() is promised

@@ -22,7 +22,7 @@ def write(path: str | PathLike[str], entries: Iterable[tuple[Sequence[str], Numb
     # The byte-order mark tells Excel that this is UTF-8. The braces keep it from taking a name for a
     # formula, a number or a date.
     rows = [("{" + ", ".join(map(_written, names)) + "}", write_numeral(value)) for names, value in entries]
-    with open(path, "w", encoding="utf-8-sig", newline="") as file:
+    with Path(path).open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file).writerows([("coalition", "value"), *rows])
 
 
@@ -33,7 +33,7 @@ def _written(name: str) -> str:
 
 def read(path: str | PathLike[str], encoding: str, decimal: str | None) -> list[tuple[list[str], Number]]:
     try:
-        text = Path(path).read_bytes().decode(encoding).removeprefix("\ufeff")
+        text = Path(path).read_bytes().decode(str(encoding)).removeprefix("\ufeff")
     except (UnicodeError, LookupError) as error:
         raise ValueError(
             f"{Path(path).name} is not {encoding} text. Save it as 'CSV UTF-8', or name its encoding, "

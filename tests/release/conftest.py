@@ -21,7 +21,7 @@ class Environment:
     def __init__(self, folder, python):
         self.folder, self.bin = folder, folder / "env/bin"
         run(sys.executable, "-m", "uv", "venv", "--seed", "--no-project", "--python", python, folder / "env")
-        for tool in "git", "sh", "bash", "uname":
+        for tool in "git", "sh", "bash", "uname", "basename", "dirname", "sed", "grep":
             (self.bin / tool).symlink_to(shutil.which(tool))
         self.variables = {**os.environ, "PATH": str(self.bin), "VIRTUAL_ENV": str(folder / "env")}
 
@@ -35,8 +35,7 @@ class Environment:
 
 @pytest.fixture
 def environment(tmp_path):
-    yield lambda python: Environment(tmp_path, python)
-    shutil.rmtree(tmp_path / "env")
+    return lambda python: Environment(tmp_path, python)
 
 
 @pytest.fixture

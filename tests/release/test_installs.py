@@ -4,10 +4,8 @@ import json
 import re
 import subprocess
 import sys
-from urllib.error import HTTPError
-from urllib.request import urlopen
 
-import pytest
+import urllib3
 from playwright.sync_api import expect
 
 from tests.browser import driver
@@ -23,6 +21,11 @@ def assert_the_tour_runs(env, folder):
     assert any("11.5" in text for text in widgets) and any("LSTAT" in text for text in widgets)
 
 
+def status_of(address):
+    # Jupyter prints its address a moment before it listens.
+    return urllib3.request("GET", address, retries=urllib3.Retry(connect=10, backoff_factor=0.1)).status
+
+
 def test_the_wheel_installs_and_its_lab_command_opens_a_working_tour(environment, clone, tmp_path):
     subprocess.run(
         [sys.executable, "-m", "uv", "build", "--quiet"], cwd=clone, check=True
@@ -31,7 +34,7 @@ def test_the_wheel_installs_and_its_lab_command_opens_a_working_tour(environment
     env = environment(OLDEST)
     env.install(f"shapwidget[course] @ {wheel.as_uri()}")
     private = {name: str(tmp_path / name) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")}
-    command = [env.bin / "shapwidget", "lab", "--no-browser", "--port=0", *driver.OFFLINE_LAB]
+    command = [env.bin / "shapwidget", "lab", "--no-browser", *driver.OFFLINE_LAB]
     with subprocess.Popen(
         command, cwd=tmp_path, env=env.variables | private, stderr=subprocess.PIPE, text=True
     ) as lab:
@@ -39,8 +42,7 @@ def test_the_wheel_installs_and_its_lab_command_opens_a_working_tour(environment
             address = next(
                 found[0] for line in lab.stderr if (found := re.search(r"http://127\S+token=\w+", line))
             )
-            with pytest.raises(HTTPError, match="403"):
-                urlopen(address.partition("/lab")[0] + "/api/contents")
+            assert status_of(address.partition("/lab")[0] + "/api/contents") == 403  # without the token
             with driver.chromium() as browser:
                 page = driver.new_page(browser)
                 page.goto(address)
