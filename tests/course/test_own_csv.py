@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from shapwidget.course import lessons
+from shapwidget.course.own_csv import read_own_csv
 
 
 def run_section(path, target, chosen_class=None, leave_out=()):
@@ -15,7 +16,7 @@ def run_section(path, target, chosen_class=None, leave_out=()):
     cells = [cell.source for cell in nbformat.read(lesson, 4).cells if cell.cell_type == "code"]
     marked, *section = (cell for cell in cells if "my_" in cell)
     assert "YOUR DATA GOES HERE" in marked
-    names = {"my_table": pd.read_csv(path), "my_target": target}
+    names = {"my_file": path, "my_target": target}
     names |= {"my_class": chosen_class, "leave_out": list(leave_out)}
     for cell in cells[0], *section:
         exec(cell, names)
@@ -68,3 +69,97 @@ def test_a_file_with_text_and_gaps_is_explained_exactly_and_left_as_it_was(file,
     importance = explanation.values.abs().mean().sort_values(ascending=False)
     assert list(importance.index) == ["area (m²)", "town", "garden"]
     assert file.read_bytes() == before
+
+
+AREAS = [20.5 + 3 * i for i in range(60)]
+PRICES = [700 + 37 * i for i in range(60)]
+
+
+def saved(tmp_path, header, line, encoding="utf-8"):
+    """A file of 60 homes, each written by line(i, area, price)."""
+    lines = [header, *(line(i, *home) for i, home in enumerate(zip(AREAS, PRICES, strict=True)))]
+    path = tmp_path / "saved.csv"
+    path.write_bytes("\r\n".join([*lines, "", ""]).encode(encoding))
+    return path
+
+
+def german(text):
+    return text.translate(str.maketrans(",.", ".,"))
+
+
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [
+        ("area;price", lambda i, area, price: german(f"{area};{price}")),
+        ("area;price", lambda i, area, price: german(f"{area};{price:,} €")),
+        ("area;price", lambda i, area, price: german(f"{area:.3f};{price:,.2f}")),
+        ("area;price", lambda i, area, price: f"{area};{price}"),
+        ("area\tprice", lambda i, area, price: f"{area}\t{price}"),
+        ("\ufeffprice,area", lambda i, area, price: f"{price},{area}"),
+        ('\ufeff"price","area"', lambda i, area, price: f'"{price}","{area}"'),
+        ("area, price", lambda i, area, price: f"{area}, ${price}"),
+        ("area,price", lambda i, area, price: f'{area}%,"{price:,}"'),
+        ("area,price,", lambda i, area, price: f"{area},{price},"),
+        (",area,price", lambda i, area, price: f"{i},{area},{price}"),
+        ("CustomerID,area,price", lambda i, area, price: f"{i * 37 % 101},{area},{price}"),
+        ("code,area,price", lambda i, area, price: f"H-{i},{area},{price}"),
+    ],
+)
+def test_a_file_gives_the_same_numbers_however_it_was_saved(tmp_path, header, line):
+    X, y = read_own_csv(saved(tmp_path, header, line), "price")
+    assert X.to_dict("list") == {"area": AREAS} and list(y) == PRICES
+
+
+def test_the_report_counts_the_rows_with_no_target_and_says_why_a_column_went(tmp_path, capsys):
+    def line(i, area, price):
+        return f"{i},{area},{'big' if i == 9 else area},None,{['', 'n.a.', '?'][i] if i < 3 else price}"
+
+    X, y = read_own_csv(saved(tmp_path, "row,area,plot,pool,price", line), "price")
+    assert list(y) == PRICES[3:] and set(X.pool) == {"None"}
+    assert capsys.readouterr().out.splitlines() == [
+        "57 rows, after dropping 3 with no target",
+        "Target: price, a number from 811 to 2883",
+        "Numbers: area",
+        "Categories: pool",
+        "Left out: row (an ID)",
+        "Left out: plot (mostly numbers, but line 11 has 'big')",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("header", "line", "cause"),
+    [
+        ("area;Price", lambda i, area, price: f"{area};{price}", "no column 'price'.*'area', 'Price'"),
+        ("area,price", lambda i, area, price: f"{area},{price:,}", "needs double quotes.*line 11"),
+        ("area,price", lambda i, area, price: f'{i % 5},"{price:,}"', "'1,033' may have decimals or thous"),
+        ("area;price", lambda i, area, price: f"{area};{price},5", "'price' doesn't keep to the decimal"),
+        ("area,price", lambda i, area, price: f"{area},{price if i else 'ask'}", "line 2 has 'ask'"),
+        ("area,price", lambda i, area, price: f"{area},{price} USD", "60 different labels.*units"),
+        ("area,price", lambda i, area, price: f"{area},", "Only 0 rows"),
+        ("area,price", lambda i, area, price: f"{area},5", "same in every row"),
+        ("area,area,price", lambda i, area, price: f"{area},{area},{price}", "More than one column"),
+        ("id,price", lambda i, area, price: f"{i},{price}", "No column is left"),
+    ],
+)
+def test_a_file_that_could_be_misread_is_refused_with_the_cause(tmp_path, header, line, cause):
+    with pytest.raises((ValueError, KeyError), match=cause):
+        read_own_csv(saved(tmp_path, header, line), "price")
+
+
+def test_the_cures_that_the_refusals_name_work(tmp_path):
+    path = saved(tmp_path, "部屋,価格", lambda i, area, price: f'{i % 5},"{price:,}"', "cp932")
+    with pytest.raises(ValueError, match="encoding='cp932'"):
+        read_own_csv(path, "価格")
+    with pytest.raises(KeyError, match="'rooms', but the features are '部屋'"):
+        read_own_csv(path, "価格", "rooms", encoding="cp932")
+    assert list(read_own_csv(path, "価格", encoding="cp932", decimal=".")[1]) == PRICES
+
+
+def test_a_class_left_over_from_another_file_does_not_turn_prices_into_classes(tmp_path):
+    with pytest.raises(ValueError, match="700"):
+        run_section(saved(tmp_path, "area,price", lambda i, area, price: f"{area},{price}"), "price", 700)
+
+
+def test_two_numbered_classes_are_explained_as_classes(tmp_path):
+    path = saved(tmp_path, "area,grade", lambda i, area, price: f"{area},{1 + (area > 99)}")
+    assert run_section(path, "grade")["my_explanation"].scale_label == "log-odds of class 2"
