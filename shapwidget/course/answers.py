@@ -36,7 +36,8 @@ def like(given: Any, right: Any) -> Any:
     if isinstance(right, dict) and isinstance(given, list) and len(given) == len(right):
         return dict(zip(right, given, strict=True))
     if isinstance(right, list) and isinstance(given, dict):
-        return list(given.values())
+        # Names are asked for as a list, and come as the index of a Series.
+        return list(given if all(isinstance(entry, str) for entry in right) else given.values())
     if isinstance(right, Set) and isinstance(given, list | str):
         return {given} if isinstance(given, str) else set(map(str, given))
     return given
@@ -61,7 +62,7 @@ def difference(given: Any, right: Any, tolerance: float) -> str | None:
         return f"Look again at entry {quoted(off)}." if off else None
     if isinstance(right, Real) and not isinstance(right, bool):
         if not isinstance(given, Real):
-            return f"The answer is a number, such as 2.5 or 5/2 with no quotes, not a {type(given).__name__}."
+            return f"The answer is one number, such as 2.5 or 5/2 with no quotes, not {written(given)}."
         close = abs(float(given) - float(right)) <= tolerance + 1e-9 * abs(float(right))
         return None if close else f"It isn't {written(given)}."
     if isinstance(right, str) and isinstance(given, str):

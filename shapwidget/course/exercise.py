@@ -5,7 +5,10 @@ import traceback
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from inspect import cleandoc
+from textwrap import dedent
 from typing import Any, NamedTuple
+
+import pandas as pd
 
 from shapwidget.course.answers import blanks, difference, like, plain, written
 from shapwidget.course.feedback import Feedback, Prose
@@ -62,7 +65,7 @@ class Exercise:
 
     def solution(self) -> Prose:
         """The worked solution."""
-        return Prose(f"```python\n{cleandoc(self.worked)}\n```\n\n{cleandoc(self.why)}")
+        return Prose(f"```python\n{_code(self.worked)}\n```\n\n{cleandoc(self.why)}")
 
     def prompt(self, solved: bool = False) -> str:
         """The Markdown cell that poses the exercise."""
@@ -71,16 +74,27 @@ class Exercise:
 
     def cell(self, solved: bool = False) -> str:
         """The code cell below the prompt."""
-        last = ast.parse(cleandoc(self.starter)).body[-1]
+        last = self._last_statement()
         checked = last.name if isinstance(last, ast.FunctionDef) else ast.unparse(last).partition(" = ")[0]
         gap = "\n\n\n" if isinstance(last, ast.FunctionDef) else "\n"
-        return f"{cleandoc(self.worked if solved else self.starter)}{gap}{self.name}.check({checked})"
+        return f"{_code(self.worked if solved else self.starter)}{gap}{self.name}.check({checked})"
 
     def __repr__(self) -> str:
         return self.prompt()
 
     def _repr_markdown_(self) -> str:
-        return f"{self.prompt()}\n\n```python\n{cleandoc(self.starter)}\n```"
+        return f"{self.prompt()}\n\n```python\n{_code(self.starter)}\n```"
+
+    def _last_statement(self) -> ast.stmt:
+        return ast.parse(_code(self.starter)).body[-1]
+
+    def _on(self, arguments: tuple[Any, ...]) -> str:
+        """The opening words about one trial. Several arguments get their names from the starter."""
+        last = self._last_statement()
+        if len(arguments) < 2 or not isinstance(last, ast.FunctionDef):
+            return "On " + " and ".join(map(written, arguments))
+        named = zip(last.args.args, arguments, strict=False)
+        return "With " + ", ".join(f"`{name.arg}` = {written(value)}" for name, value in named)
 
     def _check_value(self, given: Any) -> Feedback:
         if any(blanks(given)):
@@ -103,11 +117,13 @@ class Exercise:
             try:
                 given = plain(function(*copies))
             except Exception as error:  # the learner's to read, and no reason to stop Run All
-                return Feedback("wrong", f"On {_listed(arguments)}, your function {_stopped(error)}")
+                return Feedback("wrong", f"{self._on(arguments)}, your function {_stopped(error)}")
             if any(blanks(given)):
                 return self._unfinished(given)
             if given is None:
                 return Feedback("wrong", "Your function gave back nothing. Is a `return` missing?")
+            if any(map(_changed, arguments, copies)):
+                return Feedback("wrong", "Your function changes the table it is given. Work on a `.copy()`.")
             results.append((arguments, given))
         problem = self._problem(results)
         passed = f"It passed all {len(results)} trials. {self.praise}".strip()
@@ -121,7 +137,7 @@ class Exercise:
             if not (problem := difference(given, right, self.tolerance)):
                 continue
             if self.trials:
-                problem = f"On {_listed(arguments)}, yours gives {written(given)}, not {written(right)}."
+                problem = f"{self._on(arguments)}, yours gives {written(given)}, not {written(right)}."
             for wrong, says in self.mistakes:
                 if not any(difference(result, plain(wrong(*on)), self.tolerance) for on, result in results):
                     diagnosis = says if isinstance(says, str) else says(like(given, right), right)
@@ -136,6 +152,11 @@ class Exercise:
         return Feedback("untried", f"Replace each `...` and run the cell again. {stuck}")
 
 
+def _code(text: str) -> str:
+    # cleandoc would unindent the body of a function whose `def` is on the first line.
+    return dedent(text).strip()
+
+
 def _stopped(error: Exception) -> str:
     inside = traceback.extract_tb(error.__traceback__)[1:]
     own = [frame for frame in inside if frame.filename == inside[0].filename and frame.line]
@@ -144,5 +165,5 @@ def _stopped(error: Exception) -> str:
     return f"stopped with {type(error).__name__}: {error}{where}{blank}"
 
 
-def _listed(arguments: tuple[Any, ...]) -> str:
-    return " and ".join(map(written, arguments))
+def _changed(before: Any, after: Any) -> bool:
+    return isinstance(before, pd.DataFrame) and not before.equals(after)

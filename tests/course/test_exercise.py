@@ -6,6 +6,7 @@ import pytest
 
 import shapwidget as sw
 from shapwidget.course import Exercise, Question, usual_mistakes
+from shapwidget.course import exercises as ex
 
 JOB = sw.games.part_time_job()
 TEXTS = {"title": "Split", "question": "Split it.", "why": "Because.", "hints": ["First.", "Second."]}
@@ -69,6 +70,22 @@ def test_an_exception_in_the_learners_function_names_their_line():
 
     message = function().check(split).message
     assert "KeyError" in message and 'return game.value("Z")' in message
+
+
+def test_a_function_of_several_arguments_hears_their_names_and_may_not_change_a_table():
+    def overwrites(model, x, background, S):
+        for name in S:
+            background[name] = x[name]
+        return model(background).mean()
+
+    assert "With `size` = 2, `n` = 5, yours gives 7" in ex.code_the_weight.check(lambda a, b: a + b).message
+    assert "changes the table" in ex.write_feature_payoff.check(overwrites).message
+
+
+def test_a_series_stands_for_the_names_in_its_index():
+    ranking = Exercise(**TEXTS, starter="top = ...", worked="top = ['b', 'a']", answer=lambda: ["b", "a"])
+    assert ranking.check(pd.Series({"b": 2, "a": 1})).status == "right"
+    assert ranking.check(pd.Series({"a": 2, "b": 1})).status == "wrong"
 
 
 def test_hints_come_one_at_a_time_and_then_point_to_the_solution():

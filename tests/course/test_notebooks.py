@@ -48,6 +48,13 @@ def test_a_stored_notebook_matches_its_exercises_and_reads_without_a_kernel(name
             assert outputs[-1].data["text/plain"].startswith("Not tried yet.")
 
 
+@pytest.mark.parametrize("name", STORED)
+def test_no_paragraph_has_two_prices(name):
+    """JupyterLab typesets what stands between two dollar signs as a formula, even if they are escaped."""
+    prose = "\n\n".join(cell.source for cell in STORED[name].cells if cell.cell_type == "markdown")
+    assert [part for part in prose.split("\n\n") if "\\$" in part and part.count("$") > 1] == []
+
+
 def test_every_exercise_is_set_in_a_lesson():
     used = {task for name in LESSONS for task in re.findall(r"<!-- exercise: (\w+)", text_of(name))}
     assert used == set(exercises.catalogue())

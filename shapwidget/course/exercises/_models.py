@@ -27,9 +27,13 @@ def boston() -> Study:
     return _study(*sw.datasets.boston(), forest())
 
 
-@cache
-def boston_explanation() -> "sw.Explanation":
-    return sw.Explainer(boston().model, boston().X)(boston().X)
+def boston_base_value() -> float:
+    return float(boston().model.predict(boston().X).mean())
+
+
+def boston_shares(rows: Any) -> Any:
+    # Not cached: an explainer of the forest holds over 20 MB, and a Binder has little to spare.
+    return sw.Explainer(boston().model, boston().X)(rows).values
 
 
 @cache

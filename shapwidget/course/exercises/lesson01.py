@@ -41,7 +41,10 @@ eve_is_paid = Exercise(
     starter="eve_gets = ...",
     worked="eve_gets = (3 + 9) / 2",
     why="Eve adds 3 when she comes first, and 9 when she comes second.",
-    hints=["When Eve comes first, the pay goes from 0 to 3.", "Average that 3 with your last answer."],
+    hints=[
+        "When Eve comes first, the pay goes from 0 to 3.",
+        "Second, she takes it from 7 to 16. Average the two rises.",
+    ],
     answer=lambda: shapley(_WALKERS)["Eve"],
     mistakes=[
         Mistake(lambda: 16 / 2, "You split the 16 equally, but Dan adds more than Eve in either place."),

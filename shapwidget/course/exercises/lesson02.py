@@ -133,6 +133,14 @@ code_linear_shares = Exercise(
     trials=_linear_models,
     mistakes=[
         Mistake(lambda beta, x, background: beta * x, "You measured from zero, not from the average."),
+        Mistake(
+            lambda beta, x, background: beta * (x - background),
+            "You compared `x` with every background row. Compare it with their mean.",
+        ),
+        Mistake(
+            lambda beta, x, background: (beta * (x - background.mean())).sum(),
+            "That is the sum of the shares. Return each of them.",
+        ),
         Mistake(lambda beta, x, background: x - background.mean(), "You left out the coefficients."),
         Mistake(
             lambda beta, x, background: beta * x - background.mean(),

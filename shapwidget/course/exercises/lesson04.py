@@ -95,6 +95,7 @@ code_the_weight = Exercise(
             "That is the number of orders. Divide by all n! of them.",
         ),
         Mistake(lambda size, n: 1 / 2 ** (n - 1), "That weighs every coalition the same."),
+        Mistake(lambda size, n: int(weight(size, n)), "`//` rounds down to a whole number. Divide with `/`."),
         Mistake(lambda size, n: 1 / n, "That is the weight of all the coalitions of one size together."),
     ],
 )
@@ -136,7 +137,7 @@ code_the_formula = Exercise(
     title="Code the formula",
     question="""
         Return a dict with each player's Shapley value, from subsets and with no `permutations`. Use
-        `coalitions_without` and `marginal` from above, and your own `weight`.
+        `coalitions_without`, `marginal` and `factorial` from above.
     """,
     starter="""
         def shapley_by_subsets(game):
@@ -145,8 +146,9 @@ code_the_formula = Exercise(
     worked="""
         def shapley_by_subsets(game):
             n = len(game.players)
+            weights = [factorial(size) * factorial(n - size - 1) / factorial(n) for size in range(n)]
             return {
-                j: sum(weight(len(S), n) * marginal(game, j, S) for S in coalitions_without(game, j))
+                j: sum(weights[len(S)] * marginal(game, j, S) for S in coalitions_without(game, j))
                 for j in game.players
             }
     """,
@@ -154,7 +156,7 @@ code_the_formula = Exercise(
     hints=[
         "Start from the plain mean near the top of the lesson, which has the same two loops.",
         "In place of `mean`, take the `sum` of each marginal contribution times its weight.",
-        "The weight of the coalition `S` is `weight(len(S), len(game.players))`.",
+        "In the formula for the weight, $|S|$ is `len(S)` and $n$ is `len(game.players)`.",
     ],
     answer=shapley,
     trials=lambda: [(practice(41, 3),), (practice(42, 4),), (practice(43, 2),)],

@@ -221,7 +221,7 @@ votes_and_power = Exercise(
     title="Votes and power",
     question="""
         Ada, Ben and Cal own a firm, with 50, 30 and 20 votes. A decision needs 51. A coalition is worth 1 if
-        it can decide, and 0 if it can't. Find the Shapley values.
+        it can decide, and 0 if it can't. Find the Shapley values. You can type a fraction, such as `1/4`.
     """,
     starter='power = {"Ada": ..., "Ben": ..., "Cal": ...}',
     worked='power = {"Ada": 2 / 3, "Ben": 1 / 6, "Cal": 1 / 6}',
@@ -236,6 +236,7 @@ votes_and_power = Exercise(
     answer=lambda: shapley(_OWNERS),
     mistakes=[
         *usual_mistakes(_OWNERS),
+        Mistake(lambda: 6 * shapley(_OWNERS), "Those count the orders in which each decides. Divide by 6."),
         Mistake(
             lambda: {"Ada": 0.5, "Ben": 0.3, "Cal": 0.2},
             "Those are their parts of the votes. Count the orders in which each one's arrival reaches 51.",

@@ -1,4 +1,4 @@
-"""Lesson 6: features as players."""
+"""6. Features as players."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -19,8 +19,12 @@ def _minutes(rows: pd.DataFrame) -> Any:
     return 10 + 5 * rows.km + 5 * rows.km * rows.rain * (1 + rows.rush)
 
 
+def _predictions(model: Model, x: Row, background: pd.DataFrame, S: list[str]) -> Any:
+    return model(background.assign(**{name: x[name] for name in S}))
+
+
 def _payoff(model: Model, x: Row, background: pd.DataFrame, S: list[str]) -> float:
-    return float(model(background.assign(**{name: x[name] for name in S})).mean())
+    return float(_predictions(model, x, background, S).mean())
 
 
 def _from_zeros(model: Model, x: Row, background: pd.DataFrame, S: list[str]) -> float:
@@ -40,7 +44,8 @@ def _the_others_fixed(model: Model, x: Row, background: pd.DataFrame, S: list[st
 
 
 def _three_payoffs(payoff: Callable[..., float]) -> dict[str, float]:
-    return {" and ".join(S): payoff(_minutes, _TRIP, _TRIPS, S) for S in (["km"], ["rain"], ["km", "rush"])}
+    coalitions = ["km"], ["km", "rain"], ["km", "rush"]
+    return {" and ".join(S): payoff(_minutes, _TRIP, _TRIPS, S) for S in coalitions}
 
 
 def _payoff_trials() -> Iterator[tuple[Model, Row, pd.DataFrame, list[str]]]:
@@ -49,24 +54,24 @@ def _payoff_trials() -> Iterator[tuple[Model, Row, pd.DataFrame, list[str]]]:
         yield lambda rows: rows.a * rows.b + rows.c**2, {"a": 6, "b": 2, "c": 4}, background.copy(), S
 
 
-_DELIVERY = sw.Game.from_function(_TRIP, lambda S: _payoff(_minutes, _TRIP, _TRIPS, list(S)))
+_DELIVERY = sw.Game.from_function(_TRIP, lambda S: _payoff(_minutes, _TRIP | {"km": 8}, _TRIPS, list(S)))
 _ZEROS = "You put 0 for the absent features. They keep the values of each background row."
 _MEANS = "You put in the mean of each absent feature and predicted once. Predict for every row, then average."
 
 absent_guess = Question(
-    title="a feature that isn't there",
+    title="A feature that isn't there",
     question="""
         We want $v(\\{\\text{rooms}\\})$, the payoff of `rooms` alone. But `rent` won't run without
         values for `central` and `balcony`. What would you do about those two?
     """,
     choices={
-        "Set both to 0.": """Zero is a value like any other: it says "in the suburbs, with no balcony".
+        "Set both to 0": """Zero is a value like any other: it says "in the suburbs, with no balcony".
             We will try it below.""",
-        "Set each to its mean, 0.4.": """Close, but no flat is 0.4 central, and the model was never meant
+        "Set each to its mean, 0.4": """Close, but no flat is 0.4 central, and the model was never meant
             for one. We will try it below.""",
-        "Try the values of each of the five flats, and average the predictions.": """That is what SHAP does.
+        "Try the values of each of the five flats, and average the predictions": """That is what SHAP does.
             The other three ideas get their turn below.""",
-        "Fit a new model that uses only `rooms`.": """Then the payoffs come from other models than the one
+        "Fit a new model that uses only `rooms`": """Then the payoffs come from other models than the one
             that we set out to explain. We will try it below.""",
     },
     right="c",
@@ -74,26 +79,26 @@ absent_guess = Question(
 )
 
 balcony_guess = Question(
-    title="the missing balcony",
+    title="The missing balcony",
     question="Our flat has no balcony, so the term `100 * balcony` is 0. What share will `balcony` get?",
     choices={
-        "A negative one.": "Some of the five flats have a balcony, so lacking one puts ours behind them.",
-        "Exactly 0.": "The term is 0, but a share compares our flat with the five others. Do they have one?",
-        "A positive one.": "A balcony raises the rent, but our flat is the one without it.",
+        "A negative one": "Some of the five flats have a balcony, so lacking one puts ours behind them.",
+        "Exactly 0": "The term is 0, but a share compares our flat with the five others. Do they have one?",
+        "A positive one": "A balcony raises the rent, but our flat is the one without it.",
     },
     right="a",
     guess=True,
 )
 
 delivery_payoffs = Exercise(
-    title="three payoffs by hand",
+    title="Three payoffs by hand",
     question="""
         A courier's model predicts the minutes that a trip takes. Rain slows it, and more so at rush hour:
 
         $$f = 10 + 5 \\cdot \\text{km} + 5 \\cdot \\text{km} \\cdot \\text{rain} \\cdot (1 + \\text{rush})$$
 
         | background trip | km | rain | rush |
-        |---|---|---|---|
+        |:--|--:|--:|--:|
         | 0 | 1 | 0 | 0 |
         | 1 | 2 | 0 | 1 |
         | 2 | 3 | 0 | 0 |
@@ -103,15 +108,15 @@ delivery_payoffs = Exercise(
         Today's trip is 5 km, in the rain, at rush hour. With pencil and paper, work out $v(S)$ for the
         three coalitions below.
     """,
-    starter='trip_payoffs = {"km": ..., "rain": ..., "km and rush": ...}',
+    starter='trip_payoffs = {"km": ..., "km and rain": ..., "km and rush": ...}',
     worked="""
         trip_payoffs = {
             "km": (35 + 35 + 35 + 60 + 85) / 5,
-            "rain": (20 + 40 + 40 + 50 + 85) / 5,
+            "km and rain": (60 + 85 + 60 + 60 + 85) / 5,
             "km and rush": (35 + 35 + 35 + 85 + 85) / 5,
         }
     """,
-    why="Each payoff is the mean prediction for five hybrid rows. They come to 50, 47 and 55 minutes.",
+    why="Each payoff is the mean prediction for five hybrid rows. They come to 50, 70 and 55 minutes.",
     hints=[
         "For `km`, copy the table and write 5 all the way down the km column. Leave the rest as it is.",
         "The first of those hybrid rows is km 5, rain 0, rush 0, which gives 35. Do all five, and average.",
@@ -124,31 +129,35 @@ delivery_payoffs = Exercise(
             lambda: _three_payoffs(_from_matches),
             "You kept only the trips that already match today's. Keep all five, and overwrite the column.",
         ),
+        Mistake(
+            lambda: pd.Series(_three_payoffs(_payoff)) - float(_DELIVERY.value(())),
+            "That is what each coalition adds to the base value. The payoff is the mean prediction itself.",
+        ),
     ],
 )
 
 delivery_shares = Exercise(
-    title="six orders by hand",
+    title="Six orders by hand",
     question="""
-        Here are the courier's other five payoffs. With your three, play all six orders and find each
-        feature's share of today's trip.
+        The courier's next trip is 8 km, in the rain, at rush hour, and here are its eight payoffs. Play all
+        six orders, and find each feature's share.
 
-        | $S$ | nobody | rush | km, rain | rain, rush | all three |
-        |---|---|---|---|---|---|
-        | $v(S)$ | 39 | 43 | 70 | 55 | 85 |
+        | $S$ | nobody | km | rain | rush | km+rain | km+rush | rain+rush | all three |
+        |:--|:-:|:-:|:-:|:-:|:-:|:-:|:-:|:-:|
+        | $v(S)$ | 39 | 74 | 47 | 43 | 106 | 82 | 55 | 130 |
     """,
     starter='trip_shares = {"km": ..., "rain": ..., "rush": ...}',
     worked="""
         trip_shares = {
-            "km": (11 + 11 + 23 + 30 + 12 + 30) / 6,
-            "rain": (20 + 30 + 8 + 8 + 30 + 12) / 6,
-            "rush": (15 + 5 + 15 + 8 + 4 + 4) / 6,
+            "km": (35 + 35 + 59 + 75 + 39 + 75) / 6,
+            "rain": (32 + 48 + 8 + 8 + 48 + 12) / 6,
+            "rush": (24 + 8 + 24 + 8 + 4 + 4) / 6,
         }
     """,
-    why="The shares are 19.5, 18 and 8.5 minutes. They add up to 46, the way from 39 to 85.",
+    why="The shares are 53, 26 and 12 minutes. They add up to 91, the way from 39 to 130.",
     hints=[
-        "Every order starts from 39, not from 0, and ends at 85.",
-        "In the order km, rain, rush the total goes 39, 50, 70, 85, so they add 11, 20 and 15. Five to go.",
+        "Every order starts from 39, not from 0, and ends at 130.",
+        "In the order km, rain, rush the total goes 39, 74, 106, 130, so they add 35, 32 and 24.",
     ],
     answer=lambda: sw.shapley(_DELIVERY),
     mistakes=[
@@ -161,7 +170,7 @@ delivery_shares = Exercise(
 )
 
 write_feature_payoff = Exercise(
-    title="the payoff, in code",
+    title="The payoff, in code",
     question="""
         Write $v(S)$ for any model. `model` takes a table and gives a prediction for each row, as `rent`
         does. `x` is a dict, `background` is a DataFrame, and `S` is a list of column names.
@@ -188,6 +197,7 @@ write_feature_payoff = Exercise(
     mistakes=[
         Mistake(_from_zeros, _ZEROS),
         Mistake(_from_means, _MEANS),
+        Mistake(_predictions, "Those are the hybrid rows' predictions. The payoff is their mean."),
         Mistake(_the_others_fixed, "You fixed the features outside `S`. Fix the ones in it."),
         Mistake(
             lambda model, x, background, S: _payoff(model, x, background, []),
@@ -197,36 +207,36 @@ write_feature_payoff = Exercise(
 )
 
 mean_flat_guess = Question(
-    title="the average flat",
+    title="The average flat",
     question="""
         The mean of the five predicted rents is 880. What will the model predict for the mean flat, which
         has 2 rooms, is 0.4 central and has 0.4 of a balcony?
     """,
     choices={
-        "880 again: it is the same average.": "That holds for a linear model. This one multiplies features.",
-        "Some other number.": "The model multiplies rooms by central, and a mean doesn't survive that.",
+        "880 again, the same average": "That holds for a linear model. This one multiplies features.",
+        "Some other number": "The model multiplies rooms by central, and a mean doesn't survive that.",
     },
     right="b",
     guess=True,
 )
 
 retrained_guess = Question(
-    title="a model that sees one feature",
+    title="A model that sees one feature",
     question="""
         Suppose that we fit a new model to the five flats and their rents, using only `central`. What
         will it predict for a central flat?
     """,
     choices={
-        "More than the average, 880.": "So the formula suggests. But how big are the central flats?",
-        "Exactly 880.": "The central flats do differ from the rest. Look at their rents.",
-        "Less than 880.": "The two central flats are the smallest, and the new model can't see size.",
+        "More than the average, 880": "So the formula suggests. But how big are the central flats?",
+        "Exactly 880": "The central flats do differ from the rest. Look at their rents.",
+        "Less than 880": "The two central flats are the smallest, and the new model can't see size.",
     },
     right="c",
     guess=True,
 )
 
 hidden_means = Exercise(
-    title="the linear formula, backwards",
+    title="The linear formula, backwards",
     question="""
         A linear model prices used bicycles: $f = 300 + 8 \\cdot \\text{gears} - 25 \\cdot \\text{age}$.
         For one with 21 gears that is 2 years old, `gears` gets the share +56 and `age` gets +75.

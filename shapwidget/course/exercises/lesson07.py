@@ -1,4 +1,4 @@
-"""Lesson 7: Boston, one prediction."""
+"""7. Boston: one prediction."""
 
 from functools import cache
 from typing import Any
@@ -6,21 +6,23 @@ from typing import Any
 import pandas as pd
 
 from shapwidget.course import Exercise, Mistake, Question
-from shapwidget.course.exercises._models import boston, boston_explanation, forest
+from shapwidget.course.exercises._models import boston, boston_base_value, boston_shares, forest
 
 
-def _tract_9_payoff(background: pd.DataFrame) -> float:
-    tract = boston().X.iloc[9]
-    return float(boston().model.predict(background.assign(LSTAT=tract.LSTAT, RM=tract.RM)).mean())
+def _like_tract_4(background: pd.DataFrame) -> Any:
+    """The predictions for a background, with LSTAT and RM fixed at tract 4's values."""
+    tract = boston().X.iloc[4]
+    return boston().model.predict(background.assign(LSTAT=tract.LSTAT, RM=tract.RM))
 
 
 def _errors() -> "pd.Series[Any]":
-    errors: pd.Series[Any] = boston_explanation().predictions - boston().y
-    return errors[boston().test]
+    X, y, _, test, model = boston()
+    errors: pd.Series[Any] = model.predict(X.loc[test]) - y[test]
+    return errors
 
 
 def _with_largest_share(tract: Any) -> dict[str, Any]:
-    return {"tract": int(tract), "feature": boston_explanation().values.loc[tract].abs().idxmax()}
+    return {"tract": int(tract), "feature": boston_shares(boston().X.loc[tract]).abs().idxmax()}
 
 
 @cache
@@ -33,79 +35,85 @@ def _lstat_scores() -> tuple[float, float]:
 
 
 rooms_first_guess = Question(
-    title="more rooms than average",
+    title="More rooms than average",
     question="""
         Homes in tract 0 have 6.575 rooms, and the mean over all tracts is 6.28. What will RM add
         across the six orders?
     """,
     choices={
-        "The same amount in each.": "That takes a model with no interactions. A forest is full of them.",
-        "Different amounts, all positive.": "It sounds safe. Watch what happens when RM goes first.",
-        "Something positive in some, and negative in others.": "Find the orders in which it is negative.",
+        "The same amount in each": "That takes a model with no interactions. A forest is full of them.",
+        "Different amounts, all positive": "It sounds safe. Watch what happens when RM goes first.",
+        "Something positive in some, and negative in others": "Find the orders in which it is negative.",
     },
     right="c",
     guess=True,
 )
 
 tract_payoff = Exercise(
-    title="one payoff, straight from the forest",
+    title="One payoff, straight from the forest",
     question="""
-        The widget has no secrets. For another tract, `X.iloc[9]`, compute
+        The widget has no secrets. For another tract, `X.iloc[4]`, compute
         $v(\\{\\text{LSTAT}, \\text{RM}\\})$ with only `X` and `forest.predict`.
     """,
     starter="""
-        tract_9 = X.iloc[9]
-        payoff_9 = ...
+        tract_4 = X.iloc[4]
+        payoff_4 = ...
     """,
     worked="""
-        tract_9 = X.iloc[9]
-        payoff_9 = forest.predict(X.assign(LSTAT=tract_9.LSTAT, RM=tract_9.RM)).mean()
+        tract_4 = X.iloc[4]
+        payoff_4 = forest.predict(X.assign(LSTAT=tract_4.LSTAT, RM=tract_4.RM)).mean()
     """,
     why="""
         Set two columns in all 506 rows, predict, and average.
-        `explainer.game(tract_9).value({"LSTAT", "RM"})` gives the same number.
+        `explainer.game(tract_4).value({"LSTAT", "RM"})` gives the same number.
     """,
     hints=[
-        "`X.assign(LSTAT=tract_9.LSTAT)` is a copy of `X` with one column fixed. You need two.",
+        "`X.assign(LSTAT=tract_4.LSTAT)` is a copy of `X` with one column fixed. You need two.",
         "Pass those hybrid rows to `forest.predict`, and take the `.mean()`.",
     ],
-    answer=lambda: _tract_9_payoff(boston().X),
+    answer=lambda: _like_tract_4(boston().X).mean(),
     mistakes=[
+        Mistake(lambda: _like_tract_4(boston().X), "Those are the 506 predictions. Take their mean."),
         Mistake(
-            lambda: _tract_9_payoff(boston().X.iloc[[9]]),
+            lambda: _like_tract_4(boston().X.loc[boston().test]).mean(),
+            "You averaged over the held-out tracts. Our background is all of `X`.",
+        ),
+        Mistake(
+            lambda: _like_tract_4(boston().X.iloc[[4]]).mean(),
             "That is the prediction, with all 13 features fixed. Fix only two, in every row of `X`.",
         ),
         Mistake(
-            lambda: _tract_9_payoff(boston().X.mean().to_frame().T),
+            lambda: _like_tract_4(boston().X.mean().to_frame().T).mean(),
             "You put in the means of the absent features. Predict for all 506 hybrid rows, then average.",
         ),
         Mistake(
-            lambda: _tract_9_payoff(boston().X) - boston_explanation().base_value,
+            lambda: _like_tract_4(boston().X).mean() - boston_base_value(),
             "That is what the two add to the base value. The payoff is the mean prediction itself.",
         ),
     ],
 )
 
 true_value_guess = Question(
-    title="was the forest right?",
+    title="Was the forest right?",
     question="""
         The shares are exact, and they add up to 28.84. What does that tell you about the real median
         value in tract 0?
     """,
     choices={
-        "It is 28.84, give or take rounding.": "The shares add up to the prediction, be it right or wrong.",
-        "Nothing that the prediction didn't.": "The real value appears nowhere in the game.",
-        "It must be close, as the reasons make sense.": "Reasons can make sense for a bad prediction too.",
+        "It is 28.84, give or take rounding": "The shares add up to the prediction, be it right or wrong.",
+        "Nothing that the prediction didn't": "The real value appears nowhere in the game.",
+        "It must be close, as the reasons make sense": "Reasons can make sense for a bad prediction too.",
     },
     right="b",
     guess=True,
 )
 
 worst_miss = Exercise(
-    title="the worst miss",
+    title="The worst miss",
     question="""
         Among the held-out tracts, find the one whose prediction is furthest from its real value, in
-        either direction. Which feature has the largest share there? Draw its waterfall too.
+        either direction. Give its number, as in the index of `errors`. Then draw its waterfall, and name the
+        feature with the largest share.
     """,
     starter="""
         errors = forest.predict(X_test) - y_test
@@ -136,21 +144,21 @@ worst_miss = Exercise(
 )
 
 dropped_columns_guess = Question(
-    title="take them out",
+    title="Take them out",
     question="""
         We train the forest again without B and LSTAT. How much of that gap in its predictions is left?
     """,
     choices={
-        "Most of it.": "The other columns describe the same places, and the target hasn't changed.",
-        "Only a little.": "The other eleven columns have a lot in common with these two.",
-        "None: it can't use what it can't see.": "It can't see the two columns. It still sees the places.",
+        "Most of it": "The other columns describe the same places, and the target hasn't changed.",
+        "Only a little": "The other eleven columns have a lot in common with these two.",
+        "None: it can't use what it can't see": "It can't see the two columns. It still sees the places.",
     },
     right="a",
     guess=True,
 )
 
 lstat_by_proxy = Exercise(
-    title="is LSTAT really gone?",
+    title="Is LSTAT really gone?",
     question="""
         Train a third forest, with the same settings, to predict *LSTAT itself* from the 11 columns in
         `kept`. What is its `.score` on the held-out tracts? That is $R^2$: 1 for perfect predictions, and 0
@@ -182,16 +190,16 @@ lstat_by_proxy = Exercise(
 )
 
 fairness_claim = Question(
-    title="a clean report",
+    title="A clean report",
     question="""
         A lender tells you: "Race is not a column in our model, so it has no share in any decision. The
         model can't be treating people differently by race." What do you say?
     """,
     choices={
-        "True, if the shares are exact.": "Ours were exact, and the gap was still there under other names.",
-        "Compare the model's decisions and errors between the groups.": """Shares say which columns a model
+        "True, if the shares are exact": "Ours were exact, and the gap was still there under other names.",
+        "Compare its decisions and errors between the groups": """Shares say which columns a model
             reads. To see how it treats a group, you have to look at the group.""",
-        "True, if every other share is small.": "Many small shares that lean the same way make a large gap.",
+        "True, if every other share is small": "Many small shares that lean the same way make a large gap.",
     },
     right="b",
 )

@@ -1,11 +1,11 @@
-"""Lesson 8: Boston, the whole model."""
+"""8. Boston: the whole model."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
 from shapwidget.course import Exercise, Mistake, Question
-from shapwidget.course.exercises._models import boston, boston_explanation
+from shapwidget.course.exercises._models import boston, boston_base_value, boston_shares
 
 
 def _mean_with_7_rooms(background: pd.DataFrame) -> float:
@@ -17,42 +17,39 @@ def _tables_of_shares() -> Iterator[tuple[pd.DataFrame]]:
     yield (pd.DataFrame({"a": [0.5, -1.5, 4], "b": [0, 0, 0], "c": [-6, 1, -2]}),)
 
 
-def _top_three(shares: pd.DataFrame) -> list[str]:
+def _top_three(more_rooms_than: float) -> list[str]:
+    X = boston().X
+    shares = boston_shares(X[X.RM.gt(more_rooms_than)])
     return list(shares.abs().mean().nlargest(3).index)
 
 
-def _roomy_shares() -> pd.DataFrame:
-    shares: pd.DataFrame = boston_explanation()[boston().X.RM > 7].values
-    return shares
-
-
 same_value_guess = Question(
-    title="same value, same share?",
+    title="Same value, same share?",
     question="Two different tracts have the same LSTAT. Does LSTAT get the same share in both?",
     choices={
-        "Yes: a share depends only on the feature's value.": """In a linear model it does. But what LSTAT adds
+        "Yes: a share depends only on the feature's value": """In a linear model it does. But what LSTAT adds
             to a forest's prediction depends on what else has been fixed.""",
-        "Not always.": "What LSTAT adds depends on the features fixed before it, and their values differ.",
+        "Not always": "What LSTAT adds depends on the features fixed before it, and their values differ.",
     },
     right="b",
     guess=True,
 )
 
 partial_guess = Question(
-    title="when do they agree?",
+    title="When do they agree?",
     question="For which models will every dot lie exactly on the partial dependence line?",
     choices={
-        "Only for linear models.": "It holds for those, but nothing requires the line to be straight.",
-        "For any model that adds up one curve for each feature.": """With no interactions, a feature adds the
+        "Only for linear models": "It holds for those, but nothing requires the line to be straight.",
+        "For any model that adds up one curve for each feature": """With no interactions, a feature adds the
             same in every order, so going first is as good as the mean over all orders.""",
-        "For any model that is accurate enough.": "Accuracy plays no part: both describe the model as it is.",
+        "For any model that is accurate enough": "Accuracy plays no part: both describe the model as it is.",
     },
     right="b",
     guess=True,
 )
 
 partial_at_seven = Exercise(
-    title="one point of partial dependence",
+    title="One point of partial dependence",
     question="""
         With only `X` and `forest.predict`, find the height of RM's line at 7 rooms: its partial
         dependence, less the base value. Then draw RM's dependence plot with the line, and find your point.
@@ -65,32 +62,32 @@ partial_at_seven = Exercise(
         "`X.assign(RM=7)` gives every tract 7 rooms.",
         "Take the mean prediction for those rows, less the mean prediction for `X` as it is.",
     ],
-    answer=lambda: _mean_with_7_rooms(boston().X) - boston_explanation().base_value,
+    answer=lambda: _mean_with_7_rooms(boston().X) - boston_base_value(),
     mistakes=[
         Mistake(
             lambda: _mean_with_7_rooms(boston().X), "That is the partial dependence. Subtract the base value."
         ),
         Mistake(
-            lambda: _mean_with_7_rooms(boston().X.mean().to_frame().T) - boston_explanation().base_value,
+            lambda: _mean_with_7_rooms(boston().X.mean().to_frame().T) - boston_base_value(),
             "You gave 7 rooms to the mean tract. Give them to every tract, predict, and then average.",
         ),
     ],
 )
 
 mean_share_guess = Question(
-    title="one number for each feature",
+    title="One number for each feature",
     question="The obvious summary of RM's 506 shares is their mean. What will it be?",
     choices={
-        "Zero.": "Each tract is compared with all 506, so the ups and the downs cancel.",
-        "About 3.": "That is the size of a typical share. But shares have signs.",
-        "About 15, where the far dots are.": "Those are few. See how many dots sit to the left of zero.",
+        "Zero": "Each tract is compared with all 506, so the ups and the downs cancel.",
+        "About 3": "That is the size of a typical share. But shares have signs.",
+        "About 15, where the far dots are": "Those are few. See how many dots sit to the left of zero.",
     },
     right="a",
     guess=True,
 )
 
 write_importance = Exercise(
-    title="importance, in code",
+    title="Importance, in code",
     question="""
         Write the formula as a function. `shares` is a DataFrame like `explanation.values`, with a column
         for each feature. Return one number for each column.
@@ -123,10 +120,11 @@ write_importance = Exercise(
 )
 
 roomy_ranking = Exercise(
-    title="important for whom?",
+    title="Important for whom?",
     question="""
-        Importance is a mean over rows, so other rows give another ranking. Which three features matter
-        most among the tracts with more than 7 rooms? Give their names, most important first.
+        Importance is a mean over rows, so other rows give another ranking. `explanation[X.AGE > 90]`, for
+        one, keeps only the tracts with old homes. Which three features matter most among the tracts with
+        more than 7 rooms? Give their names, most important first.
     """,
     starter="top_three = [..., ..., ...]",
     worked="top_three = list(explanation[X.RM > 7].values.abs().mean().nlargest(3).index)",
@@ -135,39 +133,39 @@ roomy_ranking = Exercise(
         "`explanation[X.RM > 7]` keeps only those tracts.",
         "Pass that to `sw.plots.importance`, and read the names from the top.",
     ],
-    answer=lambda: _top_three(_roomy_shares()),
+    answer=lambda: _top_three(more_rooms_than=7),
     mistakes=[
         Mistake(
-            lambda: _top_three(boston_explanation().values),
+            lambda: _top_three(more_rooms_than=0),
             "That is the ranking over all 506 tracts. Keep only those with `X.RM > 7`.",
         ),
         Mistake(
-            lambda: _top_three(_roomy_shares())[::-1], "Those are the three. Put the most important first."
+            lambda: _top_three(more_rooms_than=7)[::-1], "Those are the three. Put the most important first."
         ),
     ],
 )
 
 other_ranking_guess = Question(
-    title="who is right?",
+    title="Why do they differ?",
     question="The forest is the same, and so are the 506 tracts explained. Why might the rankings differ?",
     choices={
-        "shap estimates from random orders.": "Not for trees: like us, it covers all the orders.",
-        "shap measures importance in another way.": "It uses the same mean of absolute shares.",
-        "The two use different backgrounds.": "Both were handed all of `X`, but only one kept all of it.",
+        "shap estimates from random orders": "Not for trees: like us, it covers all the orders.",
+        "shap measures importance in another way": "It uses the same mean of absolute shares.",
+        "The two use different backgrounds": "Both were handed all of `X`, but only one kept all of it.",
     },
     right="c",
     guess=True,
 )
 
 close_ranking = Question(
-    title="what to report",
+    title="What to report",
     question="Which sentence would you put in a report on this forest?",
     choices={
-        "The forest relies mostly on RM and LSTAT, about equally.": """That is so
+        "The forest relies mostly on RM and LSTAT, about equally": """That is so
             for every background that we tried, and it speaks of the model.""",
-        "RM is the forest's most important feature, and LSTAT comes second.": """True of one background. A
+        "RM is the forest's most important feature, and LSTAT comes second": """True of one background. A
             lead that a random draw can reverse is too thin to report alone.""",
-        "Rooms are what drives home values in Boston.": "We examined a forest, and no one added a room.",
+        "Rooms are what drives home values in Boston": "We examined a forest, and no one added a room.",
     },
     right="a",
 )

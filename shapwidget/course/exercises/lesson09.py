@@ -1,4 +1,4 @@
-"""Lesson 9: what SHAP doesn't say."""
+"""9. What SHAP doesn't say."""
 
 from typing import Any
 
@@ -44,22 +44,22 @@ def _share_and_change(background: list[int]) -> dict[str, float]:
 
 
 background_guess = Question(
-    title="compared with what?",
+    title="Compared with what?",
     question="""
         Against all 506 tracts, tract 0 gets +4.86 for LSTAT and +0.94 for RM. Now we compare it only with
         tracts like it, where LSTAT is below 5. The forest and the tract stay the same. What changes?
     """,
     choices={
-        "Only the base value.": "The shares add up to the prediction less the base value, so they move too.",
-        "The sizes of the shares, but not their signs.": "Tract 0 has many rooms for Boston. And for these?",
-        "The base value, the sizes and even the signs.": "Only the prediction stays put.",
+        "Only the base value": "The shares add up to the prediction less the base value, so they move too.",
+        "The sizes of the shares, but not their signs": "Tract 0 has many rooms for Boston. And for these?",
+        "The base value, the sizes and even the signs": "Only the prediction stays put.",
     },
     right="c",
     guess=True,
 )
 
 flip_the_sign = Exercise(
-    title="turn a share around",
+    title="Turn a share around",
     question="""
         Against all the tracts, RM *lowers* the prediction for `X.iloc[1]` by 1.31. Choose a background of
         at least 50 tracts against which RM *raises* it by more than 1. Give their numbers, as in
@@ -79,32 +79,32 @@ flip_the_sign = Exercise(
 )
 
 twin_guess = Question(
-    title="two columns, one fact",
+    title="Two columns, one fact",
     question="RM and AREA say almost exactly the same about a tract. What shares will the lasso give them?",
     choices={
-        "Equal ones, by the symmetry axiom.": """Symmetry is for players who add the same to every coalition.
+        "Equal ones, by the symmetry axiom": """Symmetry is for players who add the same to every coalition.
             Being alike in the data isn't enough: the model has to treat them alike.""",
-        "It could be everything to one, and 0 to the other.": "It depends on which of them the model reads.",
-        "Both get 0, as each can stand in for the other.": "The model has to read at least one of them.",
+        "It could be everything to one, and 0 to the other": "It depends on which of them the model reads.",
+        "Both get 0, as each can stand in for the other": "The model has to read at least one of them.",
     },
     right="b",
     guess=True,
 )
 
 conditional_guess = Question(
-    title="a feature that is never read",
+    title="A feature that is never read",
     question="The model never reads `twin`. What share will `twin` get in the conditional game?",
     choices={
-        "As much as `coin`.": "Keeping the rows where `twin` is 1 also keeps the rows where `coin` is 1.",
-        "0, as before.": "Which rows are left when we keep those where `twin` is 1? What is `coin` in them?",
-        "All of it.": "Selecting on `coin` picks just the same rows, so neither can get more than the other.",
+        "As much as `coin`": "Keeping the rows where `twin` is 1 also keeps the rows where `coin` is 1.",
+        "0, as before": "Which rows are left when we keep those where `twin` is 1? What is `coin` in them?",
+        "All of it": "Selecting on `coin` picks just the same rows, so neither can get more than the other.",
     },
     right="a",
     guess=True,
 )
 
 umbrella_shares = Exercise(
-    title="a conditional game by hand",
+    title="A conditional game by hand",
     question="""
         A shop predicts umbrella sales as $f = 100 \\cdot \\text{rain}$, and ignores its `cloud` column. The
         background is five days: two with rain and cloud, two with cloud only, and one with neither. Today
@@ -136,19 +136,19 @@ umbrella_shares = Exercise(
 )
 
 group_guess = Question(
-    title="two keys on one ring",
+    title="Two keys on one ring",
     question="Now `a` and `b` join together, as one player. What does that player get?",
     choices={
-        "8, the sum of their shares.": "There are only two players now, and the prize needs both.",
-        "4, the same as before.": "Then the two shares would come to only 8, or be unequal for no reason.",
-        "6.": "There are two players, and whichever comes second opens the safe.",
+        "8, the sum of their shares": "There are only two players now, and the prize needs both.",
+        "4, the same as before": "Then the two shares would come to only 8, or be unequal for no reason.",
+        "6": "There are two players, and whichever comes second opens the safe.",
     },
     right="c",
     guess=True,
 )
 
 group_or_sum = Exercise(
-    title="three against one",
+    title="Three against one",
     question="""
         An alarm model predicts $24 \\cdot a \\cdot b \\cdot c \\cdot d$. The background is one row of
         zeros, and the row explained is all ones. What is the sum of the shares of $a$, $b$ and $c$? And
@@ -174,22 +174,22 @@ group_or_sum = Exercise(
 )
 
 slope_guess = Question(
-    title="one room more",
+    title="One room more",
     question="""
         In tract 1, RM has the share −1.31. What happens to the prediction if we give the homes there one
         more room?
     """,
     choices={
-        "It falls by about 1.31.": "A share is not an amount for each room. It compares with the background.",
-        "It rises by about 1.31.": "The size of a share says nothing about the size of the next step.",
-        "The share doesn't tell us.": "We have to ask the model.",
+        "It falls by about 1.31": "A share is not an amount for each room. It compares with the background.",
+        "It rises by about 1.31": "The size of a share says nothing about the size of the next step.",
+        "The share doesn't tell us": "We have to ask the model.",
     },
     right="c",
     guess=True,
 )
 
 share_and_slope = Exercise(
-    title="up and down at once",
+    title="Up and down at once",
     question="""
         A café predicts its terrace's customers as $f = 100 - (\\text{degrees} - 25)^2$. The background is
         three days, of 16, 19 and 25 degrees. Today has 28. What share does the temperature get? And by how
@@ -207,6 +207,7 @@ share_and_slope = Exercise(
         Mistake(
             lambda: _share_and_change([20]), "You predicted for the mean day. Average the three predictions."
         ),
+        Mistake(lambda: {"share": 30, "one degree warmer": 84}, "84 is the new prediction. Give the change."),
         Mistake(
             lambda: {"share": 30, "one degree warmer": 7}, "Mind the sign: is 29 degrees better, or worse?"
         ),
@@ -214,29 +215,29 @@ share_and_slope = Exercise(
 )
 
 ban_guess = Question(
-    title="ban ice cream",
+    title="Ban ice cream",
     question="The mayor sees this waterfall, and closes every ice-cream stall. What happens to sunburn?",
     choices={
-        "The model predicts far less, and there is just as much.": "Ice cream never burnt anyone.",
-        "The model predicts far less, and there is far less.": "Look at the line that makes `burns`.",
-        "The model predicts just as much, and it is right.": "Ice cream is all that the model has to go on.",
+        "The model predicts far less, and there is just as much": "Ice cream never burnt anyone.",
+        "The model predicts far less, and there is far less": "Look at the line that makes `burns`.",
+        "The model predicts just as much, and it is right": "Ice cream is all that the model has to go on.",
     },
     right="a",
     guess=True,
 )
 
 careful_sentence = Question(
-    title="say it carefully",
+    title="Say it carefully",
     question="""
         A model predicts days in hospital. Against last year's patients, `age = 80` gets the share +2 for
         one patient. Which sentence follows?
     """,
     choices={
-        "Being 80 will keep this patient in for two more days.": "That is a cause. The model may use age "
+        "Being 80 will keep this patient in for two more days": "That is a cause. The model may use age "
         "as a stand-in for an illness that it can't see.",
-        "At 81, the prediction would be higher still.": "That is a slope. The model may fall after 80.",
-        "A model trained without age would predict two days less.": "A new model would use other columns.",
-        "Of this prediction's gap from last year's average, two days go to age.": """It names the model's
+        "At 81, the prediction would be higher still": "That is a slope. The model may fall after 80.",
+        "A model trained without age would predict two days less": "A new model would use other columns.",
+        "Of this prediction's gap from last year's average, two days go to age": """It names the model's
             prediction and the background, and claims no more.""",
     },
     right="d",

@@ -1,4 +1,4 @@
-"""Lesson 10: your own model."""
+"""10. Your own model."""
 
 from math import exp
 from typing import Any
@@ -23,9 +23,11 @@ def _shares_of_678(**options: Any) -> "pd.Series[Any]":
 
 
 write_probability = Exercise(
-    title="from shares to a probability",
-    question="Write a function that takes a base value and a list of shares, in log-odds, and gives the "
-    "predicted probability.",
+    title="From shares to a probability",
+    question="""
+        Write a function that takes a base value and a list of shares, in log-odds, and gives the predicted
+        probability, from 0 to 1. `np.exp(z)` is $e^z$.
+    """,
     starter="""
         def probability(base_value, shares):
             return ...
@@ -46,6 +48,10 @@ write_probability = Exercise(
         Mistake(
             lambda base, shares: exp(base + sum(shares)), "Those are the odds. Divide by 1 plus the odds."
         ),
+        Mistake(
+            lambda base, shares: _logistic(base - sum(shares)),
+            "Brackets are missing: the minus sign belongs to the whole sum.",
+        ),
         Mistake(lambda base, shares: _logistic(sum(shares)), "You left out the base value."),
         Mistake(
             lambda base, shares: _logistic(-base - sum(shares)), "That is the other class: mind the sign."
@@ -58,22 +64,22 @@ write_probability = Exercise(
 )
 
 two_scales_guess = Question(
-    title="the same reasons?",
+    title="The same reasons?",
     question="""
         In log-odds, the three reasons against this applicant rank credit score, amount, employment.
         How will they rank in probability?
     """,
     choices={
-        "The same: every share shrinks by one factor.": """No one factor does it. A step in log-odds is worth
+        "The same: every share shrinks by one factor": """No one factor does it. A step in log-odds is worth
             more probability in some hybrid rows than in others.""",
-        "Perhaps differently.": "It is a new game, with payoffs of its own.",
+        "Perhaps differently": "It is a new game, with payoffs of its own.",
     },
     right="b",
     guess=True,
 )
 
 refusal_reasons = Exercise(
-    title="a letter of refusal",
+    title="A letter of refusal",
     question="""
         Applicant `X.loc[678]` is turned down too. The letter has room for the three features that count
         most *against* them, in log-odds. Give their names, the strongest first.
@@ -102,19 +108,19 @@ refusal_reasons = Exercise(
 )
 
 useless_column_guess = Question(
-    title="a column that means nothing",
+    title="A column that means nothing",
     question="In the rule that made this data, `purpose` plays no part. How important will it be?",
     choices={
-        "Exactly 0, by the null player axiom.": "A null player is one that the model ignores. Does it?",
-        "Small, but not 0.": "In 800 rows, the model finds a few patterns that are only chance.",
-        "As important as the rest.": "The model does better than that at telling signal from noise.",
+        "Exactly 0, by the null player axiom": "A null player is one that the model ignores. Does it?",
+        "Small, but not 0": "In 800 rows, the model finds a few patterns that are only chance.",
+        "As important as the rest": "The model does better than that at telling signal from noise.",
     },
     right="b",
     guess=True,
 )
 
 job_as_one = Exercise(
-    title="one player for the job",
+    title="One player for the job",
     question="""
         Back at the bank, `employment` and `years_in_job` are both about the applicant's job. Make them one
         player. What is its share for `X.loc[678]`, in **probability**, against `X_train`? Give three
@@ -141,20 +147,20 @@ job_as_one = Exercise(
 )
 
 more_orders_guess = Question(
-    title="four times the work",
+    title="Four times the work",
     question="We play 400 orders in place of 100. What happens to the standard errors?",
     choices={
-        "They fall to about a half.": "The error falls with the square root of the number of orders.",
-        "They fall to about a quarter.": "If only. That would take 1,600 orders.",
-        "They hardly move: 400 is still nothing beside 30!.": """As in an opinion poll, the size of the sample
-            counts, and that of the population doesn't.""",
+        "They fall to about a half": "The error falls with the square root of the number of orders.",
+        "They fall to about a quarter": "If only. That would take 1,600 orders.",
+        "They hardly move, as 400 is still a tiny part of all the orders": """As in an opinion poll, the size
+            of the sample counts, and that of the population doesn't.""",
     },
     right="a",
     guess=True,
 )
 
 orders_needed = Exercise(
-    title="how many orders?",
+    title="How many orders?",
     question="With 200 orders, a share has the standard error 0.03. How many bring that down to 0.005?",
     starter="needed = ...",
     worked="needed = 200 * (0.03 / 0.005) ** 2",
