@@ -7,9 +7,10 @@ import pandas as pd
 import shap
 import shapiq
 from lightgbm import LGBMRegressor
-from sklearn.datasets import make_friedman1
-from sklearn.ensemble import RandomForestRegressor
+from sklearn.datasets import load_breast_cancer, make_friedman1
+from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestClassifier, RandomForestRegressor
 from sklearn.model_selection import train_test_split
+from sklearn.tree import DecisionTreeRegressor
 from woodelf import WoodelfExplainer
 from xgboost import XGBRegressor
 
@@ -38,15 +39,16 @@ def shap_explainer(model, background):
 
 
 def by_shap(model, background, rows):
-    return shap_explainer(model, background).shap_values(rows, check_additivity=False)
+    values = shap_explainer(model, background).shap_values(rows, check_additivity=False)
+    return values[..., 1] if values.ndim == 3 else values  # a classifier's second class
 
 
 PEERS = {"woodelf": by_woodelf, "shapiq": by_shapiq, "shap": by_shap}
 
 
-def race_peers(work, model, background, rows, names, target=2):
+def race_peers(work, model, background, rows, names, target=2, tolerance=1e-5):
     peers = {name: lambda name=name: PEERS[name](model, background, rows) for name in names}
-    race(work, lambda: ours(model, background, rows), peers, target, tolerance=1e-5)
+    race(work, lambda: ours(model, background, rows), peers, target, tolerance)
 
 
 def friedman(rows, columns):
@@ -55,12 +57,15 @@ def friedman(rows, columns):
     return pd.DataFrame(X).add_prefix("f"), y
 
 
-def boston():
+def on_boston(model):
     X, y = sw.datasets.boston()
     X_train, _, y_train, _ = train_test_split(X, y, test_size=0.2, random_state=42)
-    forest = RandomForestRegressor(n_estimators=100, n_jobs=-1, random_state=42).fit(X_train, y_train)
-    # The forest rounds its input to float32, and the peers don't. We round first, so answers can agree.
-    X = X.astype("float32").astype("float64")
+    # A forest rounds its input to float32, and the peers don't. We round first, so answers can agree.
+    return model.fit(X_train, y_train), X.astype("float32").astype("float64")
+
+
+def boston():
+    forest, X = on_boston(RandomForestRegressor(n_estimators=100, n_jobs=-1, random_state=42))
     race_peers("Boston forest, 506 rows × 506 background", forest, X, X, PEERS, target=15)
 
     explainer, theirs = sw.Explainer(forest, X), shap_explainer(forest, X)
@@ -84,6 +89,28 @@ def boston():
         target=100,
         tolerance=1e-9,
     )
+
+
+def small_jobs():
+    """Here set-up is nearly all of the time, and shap is the peer to beat."""
+
+    def race_shap(name, model, X, counts):
+        for count in counts:
+            work = f"{name}, {count} {'row' if count == 1 else 'rows'} × {len(X)} background"
+            # shap routes some values beside a threshold unlike the model
+            race_peers(work, model, X, X[:count], ["shap"], tolerance=0.02)
+
+    models = {
+        "Boston forest": RandomForestRegressor(random_state=42),
+        "Default XGBoost": XGBRegressor(),
+        "Default LightGBM": LGBMRegressor(verbose=-1),
+        "Default HistGradientBoosting": HistGradientBoostingRegressor(),
+    }
+    for name, model in models.items():
+        race_shap(name, *on_boston(model), [1, 10])
+    race_shap("One tree of depth 4", *on_boston(DecisionTreeRegressor(max_depth=4, random_state=0)), [1, 506])
+    X, y = load_breast_cancer(return_X_y=True, as_frame=True)
+    race_shap("Forest classifier, 30 features", RandomForestClassifier(random_state=0).fit(X, y), X, [1, 10])
 
 
 def boosting():
@@ -110,6 +137,12 @@ def deep_forests():
     # Some paths hold nearly every feature, and woodelf's tables double with each feature on a path.
     work = "Full-depth forest, 10 trees, 100 mostly-zero features, 500 rows × 500 background"
     race_peers(work, forest, X[:500], X[-500:], ["shapiq", "shap"])
+    race_peers("The same forest, 200 rows × 200 background", forest, X[:200], X[-200:], ["shapiq", "shap"])
+
+    X, y = friedman(10_000, 20)
+    forest = RandomForestRegressor(10, n_jobs=-1, random_state=0).fit(X, y)
+    work = "Full-depth forest, 10 trees grown on 10,000 rows, 100 rows × 100 background"
+    race_peers(work, forest, X[:100], X[-100:], ["shapiq", "shap"])
 
 
 def growth(name, fit, trees, background, rows):
@@ -132,6 +165,7 @@ def main():
     warnings.simplefilter("ignore")  # the peers warn about feature names
     race_heading("Trees")
     boston()
+    small_jobs()
     boosting()
     deep_forests()
     columns = ["Model", "Rows", "Background", "Trees", "Time", "Growth", "Peak memory, with the result"]

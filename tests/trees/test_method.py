@@ -65,6 +65,29 @@ def test_a_full_depth_forest_on_many_features_is_exact_for_few_rows_and_for_many
         np.testing.assert_allclose(explainer(X[-count:]).values.iloc[-1], np.mean(pairs, axis=0), atol=1e-12)
 
 
+@pytest.mark.parametrize("count", [1, 127, 128, 255, 256, 2048, 2049, 32_768])
+@pytest.mark.parametrize("depth", [1, 3])
+def test_counts_at_the_limit_of_a_small_integer_do_not_overflow(count, depth):
+    X, y = numbers()
+    model = DecisionTreeRegressor(max_depth=depth, random_state=0).fit(X, y)
+    for same in (y.idxmin(), y.idxmax()):
+        background = X.loc[[same] * count]
+        values = sw.Explainer(model, background, method="tree")(X).values
+        expected = [shares_by_recursion(model.tree_, x, X.to_numpy()[same]) for x in X.to_numpy()]
+        np.testing.assert_allclose(values, expected, rtol=0, atol=1e-12)
+
+
+def test_long_patterns_that_sort_alike_are_still_told_apart():
+    X = np.vstack([np.eye(100), np.zeros(100)])
+    model = DecisionTreeRegressor(random_state=0).fit(X, np.random.default_rng(0).normal(size=101))
+    assert model.get_depth() > 64
+    background, rows = np.vstack([X, X]), X[[0, 40, 99, 100]]
+    expected = [np.mean([shares_by_recursion(model.tree_, x, b) for b in X], axis=0) for x in rows]
+    np.testing.assert_allclose(
+        sw.Explainer(model, background, method="tree")(rows).values, expected, atol=1e-9
+    )
+
+
 def test_a_long_background_is_used_whole():
     X, y = numbers(5000, 12)
     model = ExtraTreesRegressor(1, max_features=1, random_state=0).fit(X[:1000], y[:1000])

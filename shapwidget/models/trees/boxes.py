@@ -6,42 +6,49 @@ every row takes the common side of every split, then correct that guess for the 
 rare side. We use the second sum, as its paths are shorter and fewer rows get into its boxes.
 
 All that matters about a row is its *pattern*: bit i is set if it fails the box's i-th condition.
-Boxes with equally many conditions have patterns of one *width*, and are handled in one batch.
+A box's *width* is the number of its conditions.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
-from math import ceil
+from itertools import pairwise
 
 import numpy as np
 
 from shapwidget.models.trees.form import NONE, Array, Ensemble, Splits, renumber, slices
 
-BOXES_PER_BATCH = 2048
-TURNS_PER_BATCH = 2**15  # on all its paths together
-WIDE = 32  # past this width, patterns take 64-bit words
+BOXES_PER_BATCH = 4096  # or fewer, if a pattern takes over two bytes
 CACHE_SIZED = 2**17  # elements in an array that stays in the processor's cache
 
 
 @dataclass
-class Step:
-    """One turn on the path to each of the first boxes of a batch: those whose path is this long."""
+class Turns:
+    """The turns on the way to some boxes, from the roots down. Paths share turns, and each is here once."""
 
-    turn: Array  # 2 × the split + whether the path goes left there
-    slot: Array  # which of the box's conditions the split belongs to
+    split: Array  # where the turn is taken
+    left: Array  # which way it goes
+    slot: Array  # which of the box's conditions it belongs to
+    levels: list[tuple[slice, Array]]  # the turns at each depth below the roots, and the turn before each
+    last: Array  # the turn into each box
+
+    def gather(self, marks: Array) -> Array:
+        """From bits for each turn, get for each box all the bits on its path. This overwrites `marks`."""
+        for level, before in self.levels:
+            marks[level] |= marks.take(before, axis=0)
+        return marks.take(self.last, axis=0)
 
 
 @dataclass
 class Boxes:
-    """A batch of boxes of one width, the longest path first."""
+    """A batch of boxes whose patterns take equally many bytes, the narrowest first."""
 
     node: Array  # the split on whose rare side the box lies
     value: Array  # what a row in the box adds to its prediction
-    players: Array  # width × boxes: whose condition each bit of a pattern is
+    widths: Array
+    players: Array  # width × boxes: whose condition each bit of a pattern is. No row fails a spare bit.
     asked: Array  # the nodes on the boxes' paths
     splits: Splits  # and their questions
-    steps: list[Step]
+    turns: Turns
 
     def __len__(self) -> int:
         return len(self.value)
@@ -52,32 +59,24 @@ class Boxes:
 
     def patterns(self, columns: Array) -> Array:
         """Each row's pattern in each box: boxes × rows × words. One word holds up to 64 bits."""
-        word = np.min_scalar_type(2 ** min(self.width, 64) - 1)
-        rows, n_bytes = columns.shape[1], word.itemsize * -(-self.width // 64)
-        strays = self._strays(np.ascontiguousarray(columns))
-        # Each byte of the patterns is built apart, so that a step touches only the byte that it changes.
-        planes = np.zeros((len(self) * n_bytes, rows), dtype=np.uint8)
-        for part in slices(len(self), 2 * CACHE_SIZED // rows):
-            for step in self.steps:
-                if not len(slot := step.slot[part]):
-                    break
-                failed = strays.take(step.turn[part], axis=0)
-                failed *= (1 << (slot & 7)).astype(np.uint8)[:, None]
-                if n_bytes == 1:
-                    planes[part][: len(slot)] |= failed
-                else:
-                    planes[np.arange(part.start, part.start + len(slot)) * n_bytes + (slot >> 3)] |= failed
-        by_byte = planes.reshape(len(self), n_bytes, rows).transpose(1, 0, 2)
-        return np.stack(list(by_byte), axis=-1).view(word)
+        turns, word = self.turns, np.min_scalar_type(2 ** min(self.width, 64) - 1)
+        bit = np.zeros((len(turns.slot), -(-self.width // 64), 1), dtype=word)
+        bit[np.arange(len(bit)), turns.slot // 64, 0] = 1 << (turns.slot % 64).astype(word)
+        parts = []
+        for rows in slices(columns.shape[1], 32 * CACHE_SIZED // bit.nbytes):
+            strays = self._goes_left(np.ascontiguousarray(columns[:, rows])).take(turns.split, axis=0)
+            strays ^= turns.left[:, None]  # true where the row goes the other way
+            parts.append(turns.gather(strays.view(np.uint8)[:, None] * bit))
+        return np.concatenate(parts, axis=2).transpose(0, 2, 1)
 
-    def _strays(self, columns: Array) -> Array:
-        """Turns × rows: 1 where the row goes the other way."""
+    def _goes_left(self, columns: Array) -> Array:
+        """Splits × rows."""
         nodes = np.arange(len(self.asked))
-        strays = np.empty((len(nodes), 2, columns.shape[1]), dtype=bool)
+        left = np.empty((len(nodes), columns.shape[1]), dtype=bool)
         for part in slices(len(nodes), CACHE_SIZED // columns.shape[1]):
-            left = self.splits.goes_left(columns.take(self.splits.column[part], axis=0), nodes[part, None])
-            strays[part, 0], strays[part, 1] = left, ~left
-        return strays.reshape(-1, columns.shape[1]).view(np.uint8)
+            values = columns.take(self.splits.column[part], axis=0)
+            left[part] = self.splits.goes_left(values, nodes[part, None])
+        return left
 
 
 def sizes(patterns: Array) -> Array:
@@ -90,8 +89,16 @@ def sizes(patterns: Array) -> Array:
 
 def bits(patterns: Array, width: int) -> Array:
     """Patterns spelled out as `width` zeros and ones."""
-    spelled = np.unpackbits(patterns.ravel().view(np.uint8), bitorder="little")
-    return spelled.reshape(*patterns.shape[:-1], 8 * patterns.itemsize * patterns.shape[-1])[..., :width]
+    return np.unpackbits(patterns.copy().view(np.uint8), axis=-1, count=width, bitorder="little")
+
+
+def ones(words: Array) -> Array:
+    """The places of the bits that are set, counted through all the words. It is quick if they are few."""
+    eights = words.ravel().view(np.uint8)
+    some = np.flatnonzero(eights != 0)
+    within = np.flatnonzero(np.unpackbits(eights.take(some), bitorder="little").view(bool))
+    places: Array = some.take(within >> 3) << 3 | within & 7
+    return places
 
 
 class Paths:
@@ -142,38 +149,38 @@ class Paths:
         return rare, guess[rare] - guess
 
     def batches(self, splits: Array) -> Iterator[Boxes]:
-        """The box on the rare side of each of `splits`."""
-        for width in np.unique(self.width[splits]):
-            alike = splits[self.width[splits] == width]
-            needed = max(len(alike) / BOXES_PER_BATCH, (self.depth[alike] + 1).sum() / TURNS_PER_BATCH)
-            for batch in np.array_split(alike, min(len(alike), ceil(needed))):
-                batch = batch[np.argsort(-self.depth[batch], kind="stable")]
-                yield self._boxes(batch, int(width))
+        """The box on the rare side of each of `splits`. Neighbours stay together, as they share turns."""
+        n_bytes = 2 ** np.ceil(np.log2(self.width[splits] / 8)).clip(0).astype(int)  # 1, 2, 4, 8 …
+        for size in np.unique(n_bytes).tolist():
+            alike = splits[n_bytes == size]
+            for part in slices(len(alike), BOXES_PER_BATCH * 2 // max(size, 2)):
+                yield self._boxes(alike[part][np.argsort(self.width[alike[part]], kind="stable")])
 
-    def _boxes(self, splits: Array, width: int) -> Boxes:
-        """Climb from each box to its root, noting the turns."""
-        nodes, climbed = self.rare[splits], []
-        while len(nodes := nodes[self.parent[nodes] != NONE]):
-            climbed.append(nodes)
-            nodes = self.parent[nodes]
-        box = np.concatenate([np.arange(len(nodes)) for nodes in climbed])
-        below = np.concatenate(climbed)
+    def _boxes(self, splits: Array) -> Boxes:
+        below = self._on_the_way_to(self.rare[splits])  # a turn is named by the node that it leads to
+        below = below[np.argsort(self.depth[self.parent[below]], kind="stable")]
         above = self.parent[below]
-        slots = self.slot[above]
-        if (
-            width > WIDE
-        ):  # conditions with a rare turn stop the most rows, and `Census.pairs` wants them first
-            is_easy = np.ones((len(splits), width), dtype=bool)
-            is_rare = self.rare[above] == below
-            is_easy[box[is_rare], slots[is_rare]] = False
-            slots = is_easy.argsort(kind="stable").argsort()[box, slots]
-        slots = slots.astype(np.min_scalar_type(width))
-        players = np.empty((width, len(splits)), dtype=np.int32)
-        players[slots, box] = self.player[above]
-        # Paths share most of their splits, and each is asked once.
-        asked, position = renumber(above)
-        turns = 2 * position + (self.ensemble.children[above, 1] == below)
-        turns = turns.astype(np.min_scalar_type(2 * len(asked)))
-        ends = accumulate(map(len, climbed), initial=0)
-        steps = [Step(turns[start:stop], slots[start:stop]) for start, stop in pairwise(ends)]
-        return Boxes(splits, self.correction[splits], players, asked, self.ensemble.splits[asked], steps)
+        turn_to = np.empty(len(self.parent), dtype=np.int32)
+        turn_to[below] = np.arange(len(below))
+        ends = np.bincount(self.depth[above]).cumsum().tolist()
+        levels = [(slice(start, stop), turn_to[above[start:stop]]) for start, stop in pairwise(ends)]
+        asked, split = renumber(above)
+        left = self.ensemble.children[above, 1] == below
+        turns = Turns(split, left, self.slot[above], levels, turn_to[self.rare[splits]])
+
+        widths = self.width[splits]  # the players are handed down the paths, just as patterns are
+        marks = np.zeros((len(below), widths[-1]), dtype=np.int32)
+        marks[np.arange(len(below)), turns.slot] = self.player[above]
+        players = turns.gather(marks).T.copy()
+        return Boxes(
+            splits, self.correction[splits], widths, players, asked, self.ensemble.splits[asked], turns
+        )
+
+    def _on_the_way_to(self, nodes: Array) -> Array:
+        """These nodes and all above them, but for the roots."""
+        seen, found = np.zeros(len(self.parent), dtype=bool), []
+        while len(nodes := nodes[~seen[nodes] & (self.parent[nodes] != NONE)]):
+            seen[nodes] = True
+            found.append(nodes)
+            nodes = self.parent[nodes]
+        return renumber(np.concatenate(found))[0]

@@ -1,14 +1,15 @@
 """The background, reduced to what a box can tell: which patterns occur, and how often."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
-from shapwidget.models.trees.boxes import CACHE_SIZED, WIDE, Boxes, sizes
+from shapwidget.models.trees.boxes import CACHE_SIZED, Boxes, ones, sizes
 from shapwidget.models.trees.form import Array, slices
 
 ROWS_AT_ONCE = 2048
-NARROW = 10  # a box up to this wide has few patterns, however long the background is
+NARROW = 8  # a box up to this wide has few patterns, however long the background is
 
 
 @dataclass
@@ -23,11 +24,11 @@ class Census:
     @classmethod
     def of(cls, boxes: Boxes, background: Array) -> "Census":
         rows = background.shape[1]
-        if boxes.width <= NARROW and 2**boxes.width <= 2 * rows:
-            patterns, counts, per_box = _by_tally(boxes, background)
+        if rows <= ROWS_AT_ONCE:
+            patterns, counts, starts = _by_sorting(boxes.patterns(background))
         else:
-            patterns, counts, per_box = _by_sorting(boxes.patterns(background))
-        return cls(rows, patterns, counts.astype(np.min_scalar_type(rows)), np.append(0, per_box.cumsum()))
+            patterns, counts, starts = _in_parts(boxes, background)
+        return cls(rows, patterns, counts.astype(np.min_scalar_type(rows)), starts)
 
     def __getitem__(self, boxes: slice) -> "Census":
         starts = self.starts[boxes.start : boxes.stop + 1]
@@ -38,42 +39,29 @@ class Census:
         """Repeat each box's item for all its entries."""
         return np.repeat(by_box, np.diff(self.starts), axis=0)
 
-    def totals(self, patterns: Array) -> Array:
-        """Boxes × rows: what the shares add up to, the sum of [row in the box] − [background row in it]."""
+    def inside(self) -> Array:
+        """How many background rows are in each box."""
         first = self.starts[:-1]  # the pattern 0, if it occurs, comes first
-        inside = np.where(sizes(self.patterns[first]) == 0, self.counts[first], 0.0)
-        totals: Array = float(self.rows) * (sizes(patterns) == 0) - inside[:, None]
-        return totals
+        return np.where(sizes(self.patterns[first]) == 0, self.counts[first], np.intp(0))
 
     def pairs(self, patterns: Array) -> tuple[Array, Array]:
         """The entries and rows that fail no condition in common. No hybrid of the others is in the box.
 
-        Returns each pair's entry, in order, and its *cell*: its place in boxes × rows.
+        Returns each pair's entry, in order, and its row.
         """
-        n_boxes, rows, words = patterns.shape
-        ours, theirs = patterns[..., 0], self.patterns[:, :1]
-        is_wide = 8 * patterns.itemsize > WIDE
-        if is_wide:  # most pairs clash on the first few conditions, so we sift by those
-            ours, theirs = ours.astype(np.uint16), theirs.astype(np.uint16)
-        both = self.spread(ours)
-        both &= theirs
-        places = _places_of_few(both == 0)
-        entry = places // rows
-        cell = places + (self.spread(np.arange(n_boxes, dtype=np.int32)).take(entry) - entry) * rows
-        if is_wide:
-            whole = patterns.reshape(-1, words).take(cell, axis=0) & self.patterns.take(entry, axis=0)
-            kept = np.flatnonzero(sizes(whole) == 0)
-            return entry.take(kept), cell.take(kept)
-        return entry, cell
-
-
-def _places_of_few(mask: Array) -> Array:
-    """`np.flatnonzero`, but quicker for a mask that is mostly false: it skips eight at a time."""
-    eights = np.packbits(mask)
-    some = np.flatnonzero(eights != 0)
-    within = np.flatnonzero(np.unpackbits(eights.take(some)).view(bool))
-    places: Array = some.take(within >> 3) << 3 | within & 7
-    return places
+        box, rows = self.spread(np.arange(len(patterns))), patterns.shape[1]
+        ours = patterns.transpose(2, 0, 1).copy()  # words × boxes × rows
+        failed_by_all = np.bitwise_and.reduce(ours, axis=2).T  # this rules out many entries at a glance
+        entries = np.flatnonzero(sizes(self.spread(failed_by_all) & self.patterns) == 0)
+        box, theirs = box.take(entries), self.patterns.take(entries, axis=0).T
+        apart = np.empty((len(entries), rows), dtype=bool)
+        for part in slices(len(entries), 4 * CACHE_SIZED // patterns[0].nbytes):
+            both = ours.take(box[part], axis=1)
+            both &= theirs[:, part, None]
+            np.equal(reduce(np.bitwise_or, both), 0, out=apart[part])
+        places = ones(np.packbits(apart, bitorder="little"))
+        which = places // rows
+        return entries.take(which), places - which * rows
 
 
 def background_parts(boxes: Boxes, background: Array) -> list[Array]:
@@ -85,28 +73,29 @@ def background_parts(boxes: Boxes, background: Array) -> list[Array]:
 
 def _by_sorting(patterns: Array) -> tuple[Array, Array, Array]:
     """Sort each box's patterns, and measure the runs of equal ones."""
-    words = patterns.shape[-1]
+    n_boxes, rows, words = patterns.shape
     if words == 1:  # NumPy sorts 32-bit numbers faster than shorter ones
         keys = patterns[..., 0].astype(np.promote_types(patterns.dtype, np.uint32))
-    else:  # several words sort as one string of bytes
-        keys = patterns.view(f"V{8 * words}")[..., 0]
-    keys.sort(axis=1)
-    is_new = np.ones(keys.shape, dtype=bool)
-    is_new[:, 1:] = keys[:, 1:] != keys[:, :-1]
+        keys.sort()
+        ordered = keys.reshape(-1, 1)
+    else:  # we sort by all the words laid over each other, so a pattern may get several entries
+        order = np.bitwise_or.reduce(patterns, axis=-1).argsort() + rows * np.arange(n_boxes)[:, None]
+        ordered = patterns.reshape(-1, words).take(order.ravel(), axis=0)
+    is_new = np.zeros(len(ordered), dtype=bool)
+    is_new[::rows] = True
+    for word in ordered.T:
+        is_new[1:] |= word[1:] != word[:-1]
     first = np.flatnonzero(is_new)
-    distinct = keys.take(first).astype(patterns.dtype) if words == 1 else keys.take(first).view(np.uint64)
-    per_box = np.diff(np.searchsorted(first, np.arange(len(keys) + 1) * keys.shape[1]))
-    return distinct.reshape(-1, words), np.diff(first, append=keys.size), per_box
+    starts = np.searchsorted(first, np.arange(n_boxes + 1) * rows)
+    return ordered.take(first, axis=0).astype(patterns.dtype), np.diff(first, append=len(ordered)), starts
 
 
-def _by_tally(boxes: Boxes, background: Array) -> tuple[Array, Array, Array]:
-    """Keep a count of every possible pattern of narrow boxes, as the background goes by."""
-    tally = np.zeros((len(boxes), 2**boxes.width), dtype=np.int64)
+def _in_parts(boxes: Boxes, background: Array) -> tuple[Array, Array, Array]:
+    """Keep a count of every possible pattern of narrow boxes, as a long background goes by."""
+    tally = np.zeros((len(boxes), 2**NARROW), dtype=np.int64)
     for part in slices(background.shape[1], ROWS_AT_ONCE):
-        patterns = boxes.patterns(background[:, part])[..., 0]
-        for some in slices(len(boxes), CACHE_SIZED // 4 // patterns.shape[1]):
-            counts = tally[some].ravel()
-            places = patterns[some] + np.arange(0, len(counts), 2**boxes.width)[:, None]
-            counts += np.bincount(places.ravel(), minlength=len(counts))
-    box, pattern = np.divmod(np.flatnonzero(tally > 0), 2**boxes.width)
-    return pattern.astype(patterns.dtype)[:, None], tally[box, pattern], np.bincount(box)
+        census = Census.of(boxes, background[:, part])
+        tally[census.spread(np.arange(len(boxes))), census.patterns[:, 0]] += census.counts
+    box, pattern = np.nonzero(tally)
+    starts = np.searchsorted(box, np.arange(len(boxes) + 1))
+    return pattern.astype(np.uint8)[:, None], tally[box, pattern], starts

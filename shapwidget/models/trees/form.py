@@ -18,10 +18,11 @@ Array: TypeAlias = NDArray[Any]
 NONE = -1  # in place of a child, a parent or a set of categories
 
 
-def slices(length: int, step: int) -> list[slice]:
-    """Cut `length` items into runs of `step`, or of one if `step` is less."""
+def slices(items: int | slice, step: int) -> list[slice]:
+    """Cut a number of items, or a slice of them, into runs of `step`, or of one if `step` is less."""
+    first, stop = (items.start, items.stop) if isinstance(items, slice) else (0, items)
     step = max(step, 1)
-    return [slice(start, min(start + step, length)) for start in range(0, length, step)]
+    return [slice(start, min(start + step, stop)) for start in range(first, stop, step)]
 
 
 def renumber(numbers: Array) -> tuple[Array, Array]:

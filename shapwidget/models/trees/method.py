@@ -5,6 +5,7 @@ bounded size, whose results are summed in a fixed order. How many workers run th
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate, product
 from typing import Any
 
@@ -32,7 +33,7 @@ class TreeMethod:
     def __init__(
         self, ensemble: Ensemble, background: pd.DataFrame, owners: Array, n_jobs: int | None
     ) -> None:
-        self.base_value = float(ensemble.predict(background).mean())
+        self._background_rows = background
         self._ensemble, self._n_jobs = ensemble, n_jobs
         self._n_players, self._size = int(owners.max()) + 1, len(background)
         self._background = ensemble.columns(background)
@@ -40,6 +41,10 @@ class TreeMethod:
         jobs = jobs_of(self._paths.batches(self._paths.useful), self._background)
         kept = sum(total <= PREPARED_BYTES for total in accumulate(map(prepared_bytes, jobs)))
         self._jobs = [*self._run(Job.prepared, jobs[:kept], self._size), *jobs[kept:]]
+
+    @cached_property
+    def base_value(self) -> float:
+        return float(self._ensemble.predict(self._background_rows).mean())
 
     def shares(self, rows: pd.DataFrame) -> Array:
         """The Shapley values: rows × players."""

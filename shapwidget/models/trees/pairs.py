@@ -7,53 +7,65 @@ brings the hybrid into the box in the orders where it comes last of B and before
 
     each player of B gains  (b − 1)! a! / (a + b)!
 
-The players of A share equally what is left of the total, [row in the box] − [background row in it].
+The players of A share equally the loss of what those of B gain, or of 1 if B is empty.
 """
 
 from functools import lru_cache
 
 import numpy as np
-from scipy.sparse import csc_array
+from scipy.sparse import csc_array, csr_array
 
-from shapwidget.models.trees.boxes import CACHE_SIZED, Boxes, bits, sizes
+from shapwidget.models.trees.boxes import CACHE_SIZED, Boxes, ones, sizes
 from shapwidget.models.trees.census import Census
-from shapwidget.models.trees.form import Array, renumber, slices
+from shapwidget.models.trees.form import Array, slices
 
 
-def add_by_pairs(result: Array, boxes: Boxes, census: Census, patterns: Array) -> None:
-    """Add to `result`, players × rows, the shares of the rows with these patterns."""
-    rows, entries = patterns.shape[1], len(census.counts) / len(boxes)
-    numbers_per_box = entries * rows / 16 + entries + rows * boxes.width / 4  # roughly
-    for part in slices(len(boxes), int(CACHE_SIZED / numbers_per_box)):
-        cells, shares = _shares(patterns[part], census[part], boxes.width)
-        box, row = np.divmod(cells, rows)
-        shares *= boxes.value[part][box, None]
-        places = (boxes.players[:, part].T * np.intp(rows)).take(box, axis=0) + row[:, None]
-        np.add.at(result.ravel(), places.ravel(), shares.ravel())
+def add_by_pairs(result: Array, boxes: Boxes, census: Census, patterns: Array, some: slice) -> None:
+    """Add to `result`, players × rows, the shares in `some` boxes of the rows with these patterns."""
+    rows, entries = patterns.shape[1], np.diff(census[some].starts).mean()
+    numbers_per_box = entries * rows / 8 + entries + rows * (1 + boxes.width / 16)  # roughly
+    for part in slices(some, int(2 * CACHE_SIZED / numbers_per_box)):
+        _add(result, boxes.value[part], boxes.players[:, part], census[part], patterns[part])
 
 
-def _shares(patterns: Array, census: Census, width: int) -> tuple[Array, Array]:
-    """The cells (of boxes × rows) that have a pair, and for each the share of every condition."""
-    entry, cell = census.pairs(patterns)
-    cells, cell = renumber(cell)
+def _add(result: Array, value: Array, players: Array, census: Census, patterns: Array) -> None:
+    n_boxes, rows, words = patterns.shape
+    entry, row = census.pairs(patterns)
     starts = np.append(np.flatnonzero(np.diff(entry, prepend=-1) > 0), len(entry))  # of each entry's pairs
-    entries = entry.take(starts[:-1])
-    row_fails = patterns.reshape(-1, patterns.shape[-1]).take(cells, axis=0)  # A
+    entries, n_pairs = entry.take(starts[:-1]), np.diff(starts)
+    box, counts = census.spread(np.arange(n_boxes)).take(entries), census.counts.take(entries)
     background_fails = census.patterns.take(entries, axis=0)  # B
-    a, b = sizes(row_fails), sizes(background_fails)
-    gain = _gains(width).take((a * np.intp(width + 1)).take(cell) + b.repeat(np.diff(starts)))
+    cell = (box * rows).repeat(n_pairs) + row  # each pair's place in boxes × rows
+    a, b = sizes(patterns).ravel(), sizes(background_fails)
+    gain = _gains(len(players)).take((b * np.intp(len(players) + 1)).repeat(n_pairs) + a.take(cell))
+    gain *= counts.astype(float).repeat(n_pairs)
 
     # One sparse product adds each pair's gain to every player of its B.
-    gains = csc_array((gain, cell, starts.astype(np.int32)), shape=(len(cells), len(entries)))
-    counts = census.counts.take(entries).astype(float)
-    shares = gains @ (bits(background_fails, width) * counts[:, None])
-    left_over = census.totals(patterns).take(cells) - gains @ (b * counts)
-    shares += bits(row_fails, width) * (left_over / np.maximum(a, 1))[:, None]
-    return cells, shares
+    which, player = _failing(background_fails, box, players)
+    firsts = np.append(0, b.cumsum(dtype=np.intp))  # of each entry's players
+    to_players = csc_array((value.take(box).take(which), player, firsts), (len(result), len(entries)))
+    gained = (to_players.tocsr() @ csr_array((gain, row, starts), (len(entries), rows))).tocoo()
+    result[gained.row, gained.col] += gained.data
+
+    # The players of A are the same for all the pairs of a row, so these are added up first.
+    lost = np.bincount(cell, gain * b.repeat(n_pairs), len(a)) + census.inside().repeat(rows)
+    cells = np.flatnonzero(lost > 0)
+    box = cells // rows
+    loss = (lost.take(cells) * value.take(box)) / np.maximum(a.take(cells), 1)
+    which, player = _failing(patterns.reshape(-1, words).take(cells, axis=0), box, players)
+    places = player * np.intp(rows) + (cells - box * rows).take(which)
+    np.subtract.at(result.ravel(), places, loss.take(which))
+
+
+def _failing(patterns: Array, box: Array, players: Array) -> tuple[Array, Array]:
+    """For each failed condition: which of the patterns it is in, and its player."""
+    n_bits, places = 8 * patterns.itemsize * patterns.shape[1], ones(patterns)
+    which = places // n_bits
+    return which, players.take((places - which * n_bits) * players.shape[1] + box.take(which))
 
 
 @lru_cache(maxsize=32)
 def _gains(width: int) -> Array:
-    """(b − 1)! a! / (a + b)!, by a and b. It is 1 / b at a = 0, and each further a adds a factor."""
-    a, b = np.arange(1, width + 1)[:, None], np.arange(1, width + 1)
-    return np.pad(np.vstack([1 / b, a / (a + b)]).cumprod(axis=0), ((0, 0), (1, 0)))
+    """(b − 1)! a! / (a + b)!, by b and a. It is 1 / b at a = 0, and each further a adds a factor."""
+    a, b = np.arange(1, width + 1), np.arange(1, width + 1)[:, None]
+    return np.pad(np.hstack([1 / b, a / (a + b)]).cumprod(axis=1), ((1, 0), (0, 0)))

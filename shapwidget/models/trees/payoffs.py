@@ -27,7 +27,8 @@ class Terms:
     @classmethod
     def of(cls, boxes: Boxes, census: Census, column: Array) -> "Terms":
         patterns = boxes.patterns(column)
-        entries, box = census.pairs(patterns)  # with one row, a cell is a box
+        entries, _ = census.pairs(patterns)
+        box = census.spread(np.arange(len(boxes))).take(entries)
         return cls(
             boxes.players,
             bits(patterns[:, 0], boxes.width).T,

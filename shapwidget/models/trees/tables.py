@@ -21,15 +21,18 @@ from shapwidget.models.trees.census import Census
 from shapwidget.models.trees.form import Array, renumber, slices
 
 
-def add_by_tables(result: Array, boxes: Boxes, census: Census, patterns: Array, tables: Array | None) -> None:
-    """Add to `result`, players × rows, the shares of these patterns. `tables` may be at hand."""
-    rows, width = patterns.shape[1], boxes.width
-    numbers_per_box = rows * width + (2**width if tables is None else 0)
-    for part in slices(len(boxes), 2 * CACHE_SIZED // numbers_per_box):
-        some = tables_of(census[part], width) if tables is None else tables[part]
-        shares = _shares(patterns[part], some, census[part].totals(patterns[part]), width)
+def add_by_tables(result: Array, boxes: Boxes, census: Census, patterns: Array, some: slice) -> None:
+    """Add to `result`, players × rows, the shares of these patterns in `some` boxes, all of one width."""
+    rows, width = patterns.shape[1], int(boxes.widths[some.start])
+    for part in slices(some, 4 * CACHE_SIZED // (rows * width + 2**width)):
+        failed = patterns[part, :, 0]
+        if 2 * 2**width <= rows:  # many rows have the same pattern, so we explain each pattern once
+            every = _shares(np.arange(2**width), census[part], width).reshape(width, -1)
+            shares = every.take(failed + np.arange(0, every.shape[1], 2**width)[:, None], axis=1, mode="clip")
+        else:
+            shares = _shares(failed, census[part], width)
         # One sparse product hands each condition's shares, times the value of its box, to its player.
-        players, line = renumber(boxes.players[:, part].ravel())
+        players, line = renumber(boxes.players[:width, part].ravel())
         value = np.tile(boxes.value[part] / _unit(width), width)
         to_players = csc_array(
             (value, line, np.arange(len(line) + 1, dtype=np.int32)), (len(players), len(line))
@@ -37,24 +40,32 @@ def add_by_tables(result: Array, boxes: Boxes, census: Census, patterns: Array, 
         result[players] += to_players @ shares.reshape(-1, rows)
 
 
-def _shares(patterns: Array, tables: Array, totals: Array, width: int) -> Array:
+def _shares(failed: Array, census: Census, width: int) -> Array:
     """Conditions × boxes × rows, as whole multiples of 1 / `_unit(width)`."""
+    tables = _tables(census, width)
     full_set = np.arange(2**width - 1, tables.size, 2**width)  # its place in each box's table
-    passed = full_set[:, None] - patterns[..., 0]
-    k = np.empty((width, *passed.shape))
+    passed = full_set[:, None] - failed
+    k = np.empty((width, *passed.shape), dtype=tables.dtype)
     for i in range(width):
         tables.take(passed & ~(1 << i), out=k[i], mode="clip")  # the default mode would copy `out`
-    common = (totals * _unit(width) + k.sum(axis=0)) / width
-    shares: Array = np.subtract(common, k, out=k)
-    return shares
+    # The shares add up to the sum of [row in the box] − [background row in it].
+    common = k.sum(axis=0, dtype=k.dtype)
+    common -= (census.inside() * _unit(width)).astype(k.dtype)[:, None]
+    common += (failed == 0) * k.dtype.type(census.rows * _unit(width))
+    shares: Array = np.subtract(common // width, k, out=k)
+    return shares.astype(float)
 
 
-def tables_of(census: Census, width: int) -> Array:
-    """K, as boxes × 2^width."""
-    n_boxes = len(census.starts) - 1
+def _tables(census: Census, width: int) -> Array:
+    """K, as boxes × 2^width, in the smallest kind of integer that holds the sums in `_shares`."""
+    n_boxes, weights = len(census.starts) - 1, _weights(width)
+    largest = width * census.rows * (int(weights.sum()) + _unit(width))
+    kind = np.min_scalar_type(-largest - 1)
     counts = np.zeros((2**width, n_boxes), dtype=census.counts.dtype)
-    counts[census.patterns[:, 0], census.spread(np.arange(n_boxes))] = census.counts
-    return sum_over_subsets(sum_over_subsets(counts) * _weights(width)[:, None]).T.copy()
+    places = census.patterns[:, 0] * np.intp(n_boxes) + census.spread(np.arange(n_boxes))
+    counts.ravel()[places] = census.counts
+    weighted = np.multiply(sum_over_subsets(counts), weights.astype(kind)[:, None], dtype=kind)
+    return sum_over_subsets(weighted).T.copy()
 
 
 def _unit(width: int) -> int:
@@ -68,8 +79,8 @@ def _weights(width: int) -> Array:
 
     The empty set lies within every Q and the full set within none, so theirs don't matter.
     """
-    between = [_unit(width) / (size * comb(width - 1, size)) for size in range(1, width)]
-    return np.array([0.0, *between, 0.0])[np.bitwise_count(np.arange(2**width))]
+    between = [_unit(width) // (size * comb(width - 1, size)) for size in range(1, width)]
+    return np.array([0, *between, 0])[np.bitwise_count(np.arange(2**width))]
 
 
 def sum_over_subsets(table: Array) -> Array:
