@@ -8,7 +8,7 @@ from sklearn.ensemble import RandomForestRegressor
 
 import shapwidget as sw
 from benchmarks.harness import duration, heading, row, timed
-from benchmarks.widgets import FRAME, REPEATS, STOPWATCH
+from benchmarks.widgets import report
 from tests.browser import driver
 
 ROWS = 10_000
@@ -37,12 +37,7 @@ def time_handling(page, features):
     }
     heading(f"ModelWidget in Chromium, {ROWS:,} rows", "Handling", "Median", "95th percentile", "Target")
     for name, (event, act) in actions.items():
-        page.evaluate(STOPWATCH, event)
-        for repeat in range(REPEATS):
-            act(repeat)
-        median, slow = np.percentile(page.evaluate("times"), [50, 95])
-        target = f"{FRAME} ms" + ("" if slow <= FRAME else ", missed")
-        row(name, duration(median / 1000), duration(slow / 1000), target)
+        report(name, page, event, act)
 
 
 def main():

@@ -45,39 +45,37 @@ def displayed(widget):
     return widget
 
 
+def report(name, page, event, act):
+    """Time the handling of each `event` that `act(repeat)` causes."""
+    page.evaluate(STOPWATCH, event)
+    for repeat in range(REPEATS):
+        act(repeat)
+    median, slow = np.percentile(page.evaluate("times"), [50, 95])
+    target = f"{FRAME} ms" + ("" if slow <= FRAME else ", missed")
+    row(name, duration(median / 1000), duration(slow / 1000), target)
+
+
 def time_handling(browser, tract, folder):
     def opened(widget):
         widget.save_html(folder / "page.html")
         return Orders(driver.open_saved(browser, folder / "page.html").locator(".sw"))
 
-    def report(name, orders, event, act):
-        orders.page.evaluate(STOPWATCH, event)
-        for repeat in range(REPEATS):
-            act(repeat)
-        median, slow = np.percentile(orders.page.evaluate("times"), [50, 95]) / 1000
-        row(
-            name,
-            duration(median),
-            duration(slow),
-            f"{FRAME} ms" + ("" if slow * 1000 <= FRAME else ", missed"),
-        )
-
     heading("Widgets in Chromium", "Handling", "Median", "95th percentile", "Target")
     boston = opened(sw.OrderWidget(tract))
     boston.scrubber.fill(str(90 * 13))  # late, when there are most dots
-    report("OrderWidget: a step, Boston", boston, "click", lambda _: boston.press("Step"))
+    report("OrderWidget: a step, Boston", boston.page, "click", lambda _: boston.press("Step"))
 
     def drag(_):
         order = boston.order()
         boston.drag(order[-1], onto=order[0])
 
-    report("OrderWidget: a move during a drag, Boston", boston, "pointermove", drag)
-    report("OrderWidget: the drop, Boston", boston, "pointerup", drag)
+    report("OrderWidget: a move during a drag, Boston", boston.page, "pointermove", drag)
+    report("OrderWidget: the drop, Boston", boston.page, "pointerup", drag)
     job = opened(sw.OrderWidget(sw.games.part_time_job()))
     job.press("All")
     report(
         "OrderWidget: an edit, the part-time job",
-        job,
+        job.page,
         "change",
         lambda repeat: job.edit("{A, B}", str(repeat)),
     )
@@ -86,7 +84,7 @@ def time_handling(browser, tract, folder):
     def step_or_back(repeat):  # its story is shorter than the run
         subsets.press("Back" if repeat // 10 % 2 else "Step")
 
-    report("SubsetWidget: a step, Boston", subsets, "click", step_or_back)
+    report("SubsetWidget: a step, Boston", subsets.page, "click", step_or_back)
 
 
 def main():

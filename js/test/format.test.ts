@@ -37,6 +37,11 @@ test("exact amounts are written as decimals or as fractions", () => {
   expect(amounts.map((x) => new Notation(1, true).show(x))).toEqual(["23/2", "−1/6", "80", "−1/40", "0"]);
 });
 
+test("a fraction that never ends keeps two decimals in a game of tens", () => {
+  const amounts = [new Fraction(23n, 6n), new Fraction(9n, 4n)];
+  expect(amounts.map((x) => new Notation(40).show(x))).toEqual(["3.83", "2.25"]);
+});
+
 test("a huge integer is short in a table and whole in a sentence", () => {
   const [notation, huge] = [new Notation(1e20), new Fraction(10n ** 20n + 1n)];
   expect([notation.show(huge), notation.full(huge)]).toEqual(["1e20", "100,000,000,000,000,000,001"]);
@@ -52,11 +57,11 @@ test("at any scale, a figure reads back close to its number, with its sign, and 
   fc.assert(check, { seed: 0, numRuns: 1000 });
 });
 
-test("an estimate has as many decimals as its error", () => {
+test("an estimate has as many decimals as its error, and never claims an error of zero", () => {
   expect([estimate(0.5234, 0.081), estimate(2.04, 0.098), estimate(0, 0)]).toEqual([
     "+0.52 ± 0.08",
     "+2.0 ± 0.1",
-    "0 ± 0",
+    "0 ± ?",
   ]);
 });
 

@@ -6,10 +6,13 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from shapwidget.engine.values import require_game
 from shapwidget.games import Game
 
+MAX_PLAYERS = 200
 MAX_TABLE_PLAYERS = 16
 MAX_FRACTION_PLAYERS = 10
 LARGEST_WHOLE_FLOAT = 2**53
@@ -62,6 +65,21 @@ def is_exact(payoff: float | Fraction) -> bool:
     return not isinstance(payoff, float) or (
         float(f"{payoff:.10g}") == payoff and not 0 < abs(payoff) < 1e-200
     )
+
+
+def without_noise(numbers: "pd.Series[float]", noise: float) -> "pd.Series[float]":
+    """A zero that rounding has left at 1e-17 would read as a share."""
+    return numbers.where(numbers.abs() > noise, 0.0)
+
+
+def require_drawable(game: Game, widget: str) -> int:
+    """The number of players, if a widget can draw that many."""
+    if (n := len(require_game(game).players)) > MAX_PLAYERS:
+        raise ValueError(
+            f"{widget} draws up to {MAX_PLAYERS} players, and this game has {n:,}. "
+            "Merge some into groups with game.merge, or estimate the values with by_sampling(game)."
+        )
+    return n
 
 
 def _drawable(payoffs: Any) -> NDArray[np.float64]:

@@ -1,7 +1,7 @@
 """What the browser needs to draw a model's explanation, and the answers to its questions."""
 
 import json
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,9 @@ from shapwidget.models.frames import to_frame
 from shapwidget.plots.dots import swarm
 from shapwidget.plots.features import columns_by_player
 from shapwidget.plots.partner import strongest_partner
-from shapwidget.widgets.encoding import encode_floats
+from shapwidget.widgets.encoding import MAX_PLAYERS, encode_floats, without_noise
 from shapwidget.widgets.model_columns import Column, Edit
-from shapwidget.widgets.order_scene import MAX_PLAYERS, OrderScene
+from shapwidget.widgets.order_scene import OrderScene
 
 MAX_CELLS = 2_000_000  # rows × columns
 MAX_ROWS = 100_000
@@ -29,7 +29,7 @@ class ModelScene:
         _check(explainer, X)
         self.explainer, self.explanation = explainer, explainer(X)[:]
         shares = self.explanation.values
-        self._noise = 1e-12 * shares.abs().to_numpy().max()
+        self._clean = partial(without_noise, noise=1e-12 * shares.abs().to_numpy().max())
         self.players = list(shares.abs().mean().sort_values(ascending=False, kind="stable").index)
         background, held = explainer.background, columns_by_player(self.explanation)
         self._owned: dict[str, list[Column]] = {}
@@ -65,10 +65,6 @@ class ModelScene:
                 for line, player in enumerate(self.players)
             ],
         }
-
-    def _clean(self, numbers: pd.Series) -> pd.Series:
-        """A zero that rounding has left at 1e-17 would read as a share."""
-        return numbers.where(numbers.abs() > self._noise, 0.0)
 
     def _partner(self, player: str, shares: Any) -> str | None:
         owned = self._owned[player]

@@ -26,6 +26,7 @@ class HybridRows:
         owners = {column: i for i, player in enumerate(game.players) for column in game.groups[player]}
         return {
             "label": game.scale_label,
+            "logOdds": game.scale == "log-odds",
             "backgroundSize": len(game.background),
             "pageSize": min(PAGE_ROWS, len(game.background)),
             "columns": [

@@ -12,13 +12,20 @@ from shapwidget.engine.sampling import random_orders
 from shapwidget.games import Game
 from shapwidget.games.game import MAX_PLAYERS as MAX_EXACT_PLAYERS
 from shapwidget.models import PredictionGame
-from shapwidget.widgets.encoding import MAX_TABLE_PLAYERS, encode_amount, encode_game, is_exact
+from shapwidget.widgets.encoding import (
+    MAX_TABLE_PLAYERS,
+    encode_amount,
+    encode_game,
+    is_exact,
+    require_drawable,
+    without_noise,
+)
 from shapwidget.widgets.order_rows import HybridRows
 
-MAX_PLAYERS = 200
 MAX_PLAYERS_IN_EVERY_ORDER = 5
 RANDOM_ORDERS = 100
 MAX_DOTS = 4000  # orders × players
+FLOAT_NOISE = 1e-14  # of the payoffs: what float arithmetic leaves of a true zero
 ESTIMATE_FACTOR = 10  # an estimate rests on this many times the orders that are played
 
 
@@ -26,12 +33,7 @@ class OrderScene:
     """`data` is the `OrderData` of js/src/order/traits.ts. `opening` holds player positions."""
 
     def __init__(self, game: Game, opening: Sequence[int] | None = None, seed: int = 0) -> None:
-        n = len(game.players)
-        if n > MAX_PLAYERS:
-            raise ValueError(
-                f"OrderWidget draws up to {MAX_PLAYERS} players, and this game has {n:,}. "
-                "Merge some into groups with game.merge, or estimate the values with by_sampling(game)."
-            )
+        n = require_drawable(game, "OrderWidget")
         self.game, self.seed = game, seed
         self.orders = random_orders(n, min(RANDOM_ORDERS, MAX_DOTS // n), seed)
         self.sampled = n > MAX_PLAYERS_IN_EVERY_ORDER
@@ -76,11 +78,14 @@ class OrderScene:
 
     def _sample(self, totals: list[list[Any]] | None, exact_payoffs: bool) -> dict[str, Any]:
         values, stderr = self._values(exact_payoffs)
+        noise = FLOAT_NOISE * float(abs(self.game.value(())) + values.abs().sum())
+        if not exact_payoffs:
+            values = without_noise(values, noise)
         return {
             "orders": self.orders.tolist(),
             "totals": totals,
             "values": [encode_amount(value, values.dtype == object) for value in values],
-            "stderr": None if stderr is None else stderr.tolist(),
+            "stderr": None if stderr is None else without_noise(stderr, noise).tolist(),
         }
 
     def _values(self, fractions: bool) -> tuple["pd.Series[Any]", "pd.Series[Any] | None"]:

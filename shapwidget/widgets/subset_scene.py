@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 from shapwidget.engine import shapley
 from shapwidget.engine.orders import added_by_player
 from shapwidget.engine.sampling import random_orders
-from shapwidget.engine.values import contributions, require_game, sizes
+from shapwidget.engine.values import contributions, sizes
 from shapwidget.games import Game
 from shapwidget.games.game import MAX_PLAYERS as MAX_EXACT_PLAYERS
 from shapwidget.models import PredictionGame
-from shapwidget.widgets.encoding import MAX_TABLE_PLAYERS, encode_floats, encode_game
+from shapwidget.widgets.encoding import MAX_TABLE_PLAYERS, encode_floats, encode_game, require_drawable
 from shapwidget.widgets.order_scene import tabulates_quickly
 
-MAX_PLAYERS = 200
 MAX_CARD_PLAYERS = 4  # a card for each of 8 subsets; more players are grouped by subset size
 MAX_PAYOFFS = 1_000_000  # those along the random orders, which all go to the browser
 
@@ -25,12 +24,7 @@ class SubsetScene:
     """`data` is the `SubsetData` of js/src/subset/traits.ts, and `values` is where its formulas end."""
 
     def __init__(self, game: Game, orders: int, seed: int) -> None:
-        n = len(require_game(game).players)
-        if n > MAX_PLAYERS:
-            raise ValueError(
-                f"SubsetWidget draws up to {MAX_PLAYERS} players, and this game has {n:,}. "
-                "Merge some into groups with game.merge, or estimate the values with by_sampling(game)."
-            )
+        n = require_drawable(game, "SubsetWidget")
         if not isinstance(orders, int | np.integer) or not 2 <= orders <= MAX_PAYOFFS // n:
             raise ValueError(
                 f"orders must be a whole number from 2 to {MAX_PAYOFFS // n:,} for {n} players, "

@@ -1,7 +1,12 @@
 """The widgets in Notebook 7, and through the mishaps of a real class."""
 
+import numpy as np
 from playwright.sync_api import expect
 
+import shapwidget as sw
+from shapwidget.widgets.base import BUNDLE
+from shapwidget.widgets.encoding import to_json
+from tests.browser import driver
 from tests.browser.orders import Orders
 
 SETUP = """import pandas as pd, shapwidget as sw
@@ -62,3 +67,51 @@ def test_a_widget_survives_a_reload_a_reopening_and_a_restart(lab):
     expect(orders.means).to_have_text(["−2", "−10"])
     expect(orders.problem).to_contain_text("run the cell again")
     notebook.page.context.close()
+
+
+# Stands in for anywidget, so that the test decides when each question is answered.
+MOUNT_WITH_POSTBOX = """async ([bundle, json]) => {
+    const module = await import(URL.createObjectURL(new Blob([bundle], {type: "text/javascript"})));
+    const bytes = text => new DataView(Uint8Array.from(atob(text), char => char.charCodeAt(0)).buffer);
+    const state = JSON.parse(json, (_, value) => value?.$bytes ? bytes(value.$bytes) : value);
+    const listeners = {};
+    Object.assign(window, {questions: [], receive: reply => listeners["msg:custom"](reply)});
+    const model = {
+        get: name => state[name],
+        set: (name, value) => { state[name] = value; listeners.change() },
+        save_changes() {},
+        send: ({question}) => questions.push(question),
+        on: (event, listener) => {
+            const earlier = listeners[event];
+            listeners[event] = message => { earlier?.(message); listener(message) };
+        },
+    };
+    const widget = module.default();
+    widget.initialize({model});
+    widget.render({model, el: document.body});
+}"""
+
+
+def test_a_silent_kernel_is_not_flooded_and_any_reply_clears_it(browser):
+    page = driver.new_page(browser)
+    page.clock.install()
+    page.clock.pause_at(2**33)
+    game = sw.Explainer(lambda rows: rows.sum(axis=1), np.eye(6)).game(np.ones(6))
+    widget = sw.OrderWidget(game)
+    page.evaluate(MOUNT_WITH_POSTBOX, [BUNDLE, to_json(widget._view_state())])
+    orders = Orders(page.locator(".sw"))
+
+    def step():
+        orders.root.dispatch_event("keydown", {"key": "ArrowRight"})
+
+    page.clock.run_for(3000)
+    expect(orders.problem).to_contain_text("Waiting for the kernel")
+    for _ in range(20):
+        step()
+    first, second = page.evaluate("questions")  # and not one for each step
+    page.evaluate("reply => receive(reply)", to_json(widget._reply(first)))
+    expect(orders.problem).to_have_count(0)
+    page.evaluate("reply => receive(reply)", to_json(widget._reply(second)))
+    page.evaluate("reply => receive(reply)", to_json(widget._reply(page.evaluate("questions[2]"))))
+    expect(orders.root.locator(".sw-hybrids")).to_have_attribute("aria-busy", "false")
+    page.context.close()

@@ -92,7 +92,7 @@ def test_a_bar_opens_the_orders_behind_it_and_they_follow_an_edit(live):
     live.get_by_role("button", name="−1 from town").click()
     orders = live.locator(".sw")
     expect(orders).to_have_attribute("aria-label", "Row 0: why 10?")
-    expect(orders.locator("[data-focus=true]")).to_contain_text("town")
+    expect(orders.locator(".sw-steps [data-focus=true]")).to_contain_text("town")
     expect(orders).to_be_in_viewport()
     live.get_by_label("Value of size").fill("4")
     expect(orders).to_have_attribute("aria-label", "Row 0, changed: why 40?")
@@ -127,14 +127,15 @@ def test_without_its_kernel_it_says_so_and_still_shows_any_row(lab):
     widget = notebook.widget(0)
     notebook.stop_kernel()
     widget.get_by_label("Value of size").fill("7")
-    says(widget, "needs the kernel")
+    says(widget, "Waiting for the kernel")
     widget.get_by_role("button", name="Previous row").click()
     says(widget, "size = missing adds 0")
     notebook.page.context.close()
 
 
 def test_a_saved_page_keeps_its_edit_and_orders_and_says_what_needs_a_kernel(saved):
-    widget = saved(flats(edits={"size": 4}, show_orders=True))
+    widget = saved(flats(edits={"size": 4}, show_orders=True), viewport={"width": 800, "height": 720})
+    assert not driver.scrolls_sideways(widget)
     says(widget, "from 10 to 40")
     expect(widget.locator(".sw")).to_contain_text("Mean of 4 predictions")
     expect(widget).not_to_contain_text("kernel")
@@ -177,6 +178,25 @@ def test_boston_fits_a_projector_and_holds_still(saved, boston_widget):
     widget.get_by_role("button", name="Next row").click()
     widget.page.mouse.click(ring["x"] + ring["width"] / 2, ring["y"] + ring["height"] / 2)
     says(widget, re.compile(r"RM = 6\.5[5-9]"))
+
+
+def test_the_orders_behind_a_bar_speak_of_that_bars_feature(saved):
+    X = pd.DataFrame(np.eye(6), columns=list("abcdef"))
+    explainer = sw.Explainer(lambda rows: rows @ [60, 30, 18, 12, 6, 0], X)
+    widget = saved(sw.ModelWidget(explainer, X, show_orders=True))
+    widget.get_by_role("button", name="−3 from c").click()
+    says(widget.locator(".sw"), "c gets −3,")
+
+
+def test_long_categories_are_spelled_out_under_the_dependence_plot(saved):
+    X = pd.DataFrame({"job": ["permanent", "self-employed", "temporary"], "age": [30, 40, 50]})
+    explainer = sw.Explainer(lambda rows: rows.job.str.len(), X)
+    widget = saved(sw.ModelWidget(explainer, X, feature="job"), viewport={"width": 880, "height": 720})
+    driver.settle(widget)
+    hidden = widget.locator(".sw-values span").evaluate_all(
+        "all => all.map(s => s.scrollWidth - s.clientWidth)"
+    )
+    assert hidden == [0, 0, 0]
 
 
 def test_every_dot_is_painted_and_a_missing_value_has_its_strip(saved):

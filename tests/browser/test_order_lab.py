@@ -151,7 +151,7 @@ def open_when_told():
 threading.Thread(target=open_when_told).start()""")
     slow.press("Step", "Step")
     expect(slow.sentence).to_contain_text("from 25 to 75")
-    expect(slow.problem).to_contain_text("busy or gone")
+    expect(slow.problem).to_contain_text("Waiting for the kernel")
     expect(slow.predictions).to_have_text(["·", "·"])
     slow.root.evaluate("""root => {
         window.seen = new Set();

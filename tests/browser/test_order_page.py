@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from sklearn.linear_model import LogisticRegression
 
 import shapwidget as sw
 from tests.browser import driver
@@ -175,6 +176,32 @@ def test_forty_players_get_a_marked_estimate_and_their_own_order_needs_a_kernel(
     expect(voters.root.locator(".sw-figures b").first).to_contain_text("±")
     voters.handle("P1").press("ArrowUp")
     expect(voters.problem).to_contain_text("a saved page has none")
+
+
+def test_an_estimate_whose_draws_all_agree_claims_no_certainty_and_shows_no_float_noise(show):
+    names = [f"P{k}" for k in range(20)]
+    roots = show(sw.Game.from_function(names, lambda S: sum(int(name[1:]) ** 0.5 for name in S)))
+    roots.press("All")
+    expect(roots.figures("P0", names)).to_have_text(["0", "0 ± ?"])
+    expect(roots.figures("P2", names)).to_have_text(["+1.41", "+1.41 ± ?"])
+    expect(roots.root).to_contain_text("the error is unknown")
+    expect(roots.root).not_to_contain_text("e−")
+
+
+def test_log_odds_come_with_their_probability(show):
+    X = pd.DataFrame({"a": [0, 1, 2, 3], "b": [1, 0, 0, 1]})
+    model = LogisticRegression().fit(X, [0, 0, 1, 1])
+    orders = show(sw.Explainer(model, X).game(X.iloc[3]))
+    expect(orders.root).to_contain_text(f"a chance of {model.predict_proba(X)[3, 1]:.1%}")
+
+
+def test_the_tables_columns_keep_their_width_as_it_fills(show):
+    orders = show(sw.Game.from_array(np.random.default_rng(1).integers(-20, 20, 32)))
+    places = "cells => cells.map(cell => cell.offsetLeft)"
+    empty = orders.means.evaluate_all(places)
+    for position in ("13", "601"):
+        orders.scrubber.fill(position)
+        assert orders.means.evaluate_all(places) == empty
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,9 @@ export function Dependence({ tour }: { tour: Tour }) {
   const levels = ticksOf(axis, 2 * HEIGHT);
   const ticks = ruler.ticks(width || 200, value);
   const gutter = 8 + 0.8 * Math.max(26, ...levels.map(({ label }) => textWidth(label)));
+  // Categories have no slider, so long labels can take turns on two lines, with twice the room each.
+  const pitch = (1 - ruler.start) / ticks.length;
+  const staggered = column.labels.some((label) => 0.85 * textWidth(label) > pitch * width);
   const histogram = ruler.bars.map(({ x, width, height }) => `M${x - width / 2} 1v${-height}h${width}V1`);
 
   return (
@@ -66,7 +69,8 @@ export function Dependence({ tour }: { tour: Tour }) {
         </svg>
         <div
           class="sw-values"
-          style={{ "--room": column.labels.length ? percent((1 - ruler.start) / ticks.length) : "none" }}
+          data-staggered={staggered}
+          style={{ "--room": column.labels.length ? percent(staggered ? 1.7 * pitch : pitch) : "none" }}
         >
           {ruler.strip > 0 && (
             <span style={{ left: percent(ruler.strip / 2), maxWidth: "none" }}>missing</span>

@@ -46,7 +46,7 @@ export function ModelView() {
   const sizes = {
     "--line": `${lineHeight}px`,
     "--widest": `${names}px`,
-    "--field": `${hasLabels ? 96 : 74}px`,
+    "--field": `${hasLabels ? 96 : 68}px`,
   };
   const options = (
     <>

@@ -44,7 +44,7 @@ export function Summary({ tour, lineHeight, scrolls }: { tour: Tour; lineHeight:
               <FeatureName tour={tour} feature={feature} />
               <div class="sw-track">
                 {width > 0 && (
-                  <Dots cloud={cloud} width={width} height={lineHeight - 8} size={1.9} pick={pick} />
+                  <Dots cloud={cloud} width={width} height={lineHeight - 6} size={1.9} pick={pick} />
                 )}
                 {x >= 0 && x <= 1 && <i class="sw-own" style={{ left: percent(x) }} />}
               </div>

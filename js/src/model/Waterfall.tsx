@@ -1,13 +1,13 @@
 /** One row: its values, and the shares that lead from the average to its prediction. */
 import { cumsum } from "d3-array";
 import { Grid, Ticks } from "../shared/Axis";
+import { chance } from "../shared/format";
 import { along, axisOver, labelSide, percent, textWidth } from "../shared/geometry";
 import { useWidth } from "../shared/measure";
 import { signColour } from "../shared/players";
 import { Fields } from "./Field";
 import type { Feature } from "./table";
 import type { Tour } from "./useTour";
-import { chance } from "./words";
 
 export function Waterfall({ tour, openOrders }: { tour: Tour; openOrders(feature: string): void }) {
   const { table, split, original } = tour;

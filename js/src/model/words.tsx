@@ -1,15 +1,9 @@
 /** What the card says: its titles, its sentence and its footnote. */
 import { sum } from "d3-array";
-import { addsUp, clip, count, listed, number } from "../shared/format";
+import { addsUp, capitalised, chance, clip, count, listed } from "../shared/format";
 import { Ink, signColour } from "../shared/players";
 import { type Column, spell, type Table } from "./table";
 import type { Tour } from "./useTour";
-
-/** The probability that log-odds stand for. */
-export function chance(logOdds: number): string {
-  const percent = number(100 / (1 + Math.exp(-logOdds)), 3);
-  return `${percent === "100" ? ">99.9" : percent}%`;
-}
 
 function onScale({ notation, logOdds }: Table, total: number): string {
   return notation.show(total) + (logOdds ? ` (${chance(total)})` : "");
@@ -18,9 +12,11 @@ function onScale({ notation, logOdds }: Table, total: number): string {
 export function titles({ table, row, split, original }: Tour) {
   const label = table.rowLabels ? ` (label ${clip(table.rowLabels[row]!, 24)})` : "";
   const name = `${table.title ? `${table.title}, row` : "Row"} ${row}${label}${split === original ? "" : ", changed"}`;
-  const scale = table.label.replace(/^./, (first) => first.toUpperCase());
   const sizes = `${count(table.predictions.length, "row")} explained. Background: ${count(table.backgroundSize, "row")}.`;
-  return { title: `${name}: why ${table.notation.show(split.prediction)}?`, subtitle: `${scale}. ${sizes}` };
+  return {
+    title: `${name}: why ${table.notation.show(split.prediction)}?`,
+    subtitle: `${capitalised(table.label)}. ${sizes}`,
+  };
 }
 
 export function sentence(tour: Tour) {
@@ -28,7 +24,7 @@ export function sentence(tour: Tour) {
   const { notation } = table;
   const signed = (share: number) => <Ink colour={signColour(share)}>{notation.show(share, true)}</Ink>;
   const share = split.shares[line]!;
-  const error = split.errors && ` ± ${notation.show(split.errors[line]!)}`;
+  const error = split.errors && ` ± ${split.errors[line] ? notation.show(split.errors[line]) : "?"}`;
   const name = clip(feature.name, 40);
   const setting = (column: Column, word: string) => (
     <Ink>{`${clip(column.name, 40)} ${word} ${clip(spell(tour.valueOf(column)), 40)}`}</Ink>
@@ -69,13 +65,18 @@ export function sentence(tour: Tour) {
           , and the {others > 1 ? "others add" : "other adds"} {signed(rest)}
         </>
       )}
-      : {terms.join(" + ").replaceAll("+ −", "− ")} {addsUp(terms, total) ? "=" : "≈"} <Ink>{total}</Ink>.
+      :{" "}
+      <span class="sw-unbroken">
+        {terms.join(" + ").replaceAll("+ −", "− ")} {addsUp(terms, total) ? "=" : "≈"} <Ink>{total}</Ink>.
+      </span>
     </>
   );
 }
 
 export function footnote({ table, split }: Tour): string {
-  const estimates = split.errors ? " Shares are estimates, ± one standard error." : "";
+  const estimates = split.errors
+    ? " Shares are estimates, ± one standard error (? if all draws agreed)."
+    : "";
   const chances = table.logOdds ? " Percentages are probabilities." : "";
   return `Change a value in its box, or with the slider.${estimates}${chances} Figures are rounded.`;
 }

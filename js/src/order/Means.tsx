@@ -39,7 +39,7 @@ export function Means({ show, drag, visit }: MeansProps) {
     <div
       class="sw-panel sw-means"
       style={{
-        "--left": `${drag ? 18 : sample ? nameWidth : 44}px`,
+        "--left": `${drag ? 28 : sample ? nameWidth : 44}px`,
         "--right": `${sample ? figures + finalWidth + 4 : 12}px`,
         "--final": `${finalWidth}px`,
       }}
@@ -69,6 +69,7 @@ export function Means({ show, drag, visit }: MeansProps) {
               key={name}
               class="sw-row"
               data-newest={player === show.newest}
+              data-focus={player === show.focus}
               data-held={player === drag?.held}
               style={rowAt(drag?.place(player) ?? player)}
             >

@@ -3,7 +3,7 @@ import { greatest, max, range } from "d3-array";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { type Amount, subtract } from "../shared/amount";
-import { addsUp, braces, clip, count, listed, number } from "../shared/format";
+import { addsUp, braces, capitalised, chance, clip, count, listed, number, operand } from "../shared/format";
 import { Ink, playerColour } from "../shared/players";
 import { isOwn, rank } from "./story";
 import type { Show } from "./useShow";
@@ -13,9 +13,10 @@ const ROUNDED = " (rounded)";
 export function titles({ game, prediction, notation, base, whole, names }: Show) {
   if (prediction) {
     const why = `${notation.show(whole)}?`;
+    const chances = prediction.logOdds ? `: a chance of ${chance(+whole)}` : "";
     return {
       title: game.title.endsWith("?") ? game.title : game.title ? `${game.title}: why ${why}` : `Why ${why}`,
-      subtitle: `${prediction.label.replace(/^./, (first) => first.toUpperCase())}. Background: ${count(prediction.backgroundSize, "row")}.`,
+      subtitle: `${capitalised(prediction.label)}${chances}. Background: ${count(prediction.backgroundSize, "row")}.`,
     };
   }
   const units = game.units && ` In ${game.units}.`;
@@ -49,6 +50,9 @@ export function Footnote({ show }: { show: Show }) {
       {sample
         ? `A dot is one random order, the bar their mean, the line ${line}.`
         : "A dot is one order. Over every order, the mean is the Shapley value."}
+      {sample?.stderr?.includes(0) && (
+        <div>± ? means that every draw gave the same, so the error is unknown.</div>
+      )}
     </>
   );
 }
@@ -116,9 +120,8 @@ function question(show: Show) {
     : [arrival(show, step), `. The payoff was ${total}. What does `, name(show, order[step]!), " add?"];
 }
 
-/** A negative number needs brackets after a sign. */
-function term(text: string): string {
-  return text.startsWith("−") ? `(${text})` : text;
+function unbroken(arithmetic: ComponentChildren) {
+  return <span class="sw-unbroken">{arithmetic}</span>;
 }
 
 function joining(show: Show) {
@@ -137,7 +140,7 @@ function joining(show: Show) {
     addsUp([before, text], after) ? "" : ROUNDED,
     ".",
   ];
-  const difference = `${after} − ${term(before)} = `;
+  const difference = `${after} − ${operand(before)} = `;
   const start = [isOwn(state) && "Your own order stays out of the mean. ", arrival(show, state.step - 1)];
 
   if (show.prediction) {
@@ -145,7 +148,7 @@ function joining(show: Show) {
       +added === 0
         ? `leaves the average prediction at ${before}`
         : `moves the average prediction from ${before} to ${after}`;
-    return [start, ` ${move}: `, result];
+    return [start, ` ${move}: `, unbroken(result)];
   }
   const move =
     +added === 0 ? `stays at ${before}` : `${+added > 0 ? "rises" : "falls"} from ${before} to ${after}`;
@@ -155,10 +158,7 @@ function joining(show: Show) {
     start,
     `. The payoff ${move}, so ${clip(names[player]!, 24)} adds `,
     formula.length < 56 && formula,
-    <span key="" class="sw-unbroken">
-      {difference}
-      {result}
-    </span>,
+    unbroken([difference, result]),
   ];
 }
 
@@ -182,18 +182,18 @@ function closing(show: Show) {
   const write = (amount: Amount) => notation.full(amount);
   const total = write(subtract(show.whole, show.base));
   const [base, whole] = [write(show.base), write(show.whole)];
-  const upTo = +show.base === 0 ? total : `${whole} − ${term(base)} = ${total}`;
+  const upTo = +show.base === 0 ? total : `${whole} − ${operand(base)} = ${total}`;
   const rounded = addsUp(scene.values.map(write), total) && addsUp([base, total], whole) ? "" : ROUNDED;
   const players = range(names.length);
 
   if (sample) {
-    const largest = greatest(players, (player) => Math.abs(+scene.values[player]!))!;
+    const example = show.focus ?? greatest(players, (player) => Math.abs(+scene.values[player]!))!;
     const gap = max(players, (player) => Math.abs(+subtract(show.meanOf(player)!, scene.values[player]!)))!;
     const target = sample.stderr ? "its estimate, as no exact values can be had" : "its exact Shapley value";
     const near = gap === 0 ? "equals" : `is within about ${number(gap, 2)} of`;
     return [
       `After ${scene.orders.length} random orders, each mean ${near} ${target}. `,
-      share(show, largest),
+      share(show, example),
       `, and all ${names.length} add up to ${upTo}${rounded}.`,
     ];
   }

@@ -67,7 +67,7 @@ function dwell({ state, scene, names }: Show): number {
 
 function Orders({ about, focus }: { about: unknown; focus?: string }) {
   const [, update] = useTraits<OrderTraits>();
-  const show = useShow(about);
+  const show = useShow(about, focus);
   const { scene, state, names, change, guess } = show;
   const [frame, width] = useWidth(900);
   const [stage, rows] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
@@ -95,7 +95,9 @@ function Orders({ about, focus }: { about: unknown; focus?: string }) {
 
   const rowHeight = scene.sampled ? (names.length > 8 ? 24 : 34) : names.length > 4 ? 38 : 44;
   const follow = (place: number) => keepInView(stage.current, place, rowHeight, 60);
-  useLayoutEffect(() => follow(state.step - 1), [state.step]);
+  const followed =
+    state.closed && show.focus !== undefined ? state.order.indexOf(show.focus) : state.step - 1;
+  useLayoutEffect(() => follow(followed), [followed]);
   useLayoutEffect(() => {
     if (drag.held !== undefined) follow(drag.place(drag.held));
   });
@@ -128,7 +130,7 @@ function Orders({ about, focus }: { about: unknown; focus?: string }) {
         }}
       >
         <div class="sw-stage" ref={stage} data-paired={aligned || latticeBeside}>
-          <Steps show={show} drag={drag} rows={rows} focus={focus} />
+          <Steps show={show} drag={drag} rows={rows} />
           {aligned && means}
           {latticeBeside && <Lattice show={show} width={sideWidth} />}
         </div>

@@ -18,11 +18,9 @@ interface StepsProps {
   show: Show;
   drag: Drag;
   rows: RefObject<HTMLDivElement>;
-  /** A player to pick out. */
-  focus?: string;
 }
 
-export function Steps({ show, drag, rows, focus }: StepsProps) {
+export function Steps({ show, drag, rows }: StepsProps) {
   const { names, scene, state, path, prediction, notation } = show;
   const [track, width] = useWidth(400);
   const reach = useMemo(() => axisOver(scene.paths.flatMap(({ totals }) => totals.map(Number))), [scene]);
@@ -36,7 +34,10 @@ export function Steps({ show, drag, rows, focus }: StepsProps) {
   const ends = prediction ? [show.base, show.whole].map((end) => along(axis, +end)) : [];
 
   return (
-    <div class="sw-panel sw-steps" style={{ "--left": `min(46%, ${labels.width}px - var(--spared, 0px))` }}>
+    <div
+      class="sw-panel sw-steps"
+      style={{ "--left": `min(46%, ${labels.width}px${prediction ? "" : " - var(--spared, 0px)"})` }}
+    >
       <div class="sw-top">
         <div class="sw-heading">
           {prediction ? "Features are fixed in this order" : "Joining order"}
@@ -70,7 +71,7 @@ export function Steps({ show, drag, rows, focus }: StepsProps) {
               data-joined={joined}
               data-newest={player === show.newest || (isNext && state.asking)}
               data-held={player === drag.held}
-              data-focus={name === focus}
+              data-focus={player === show.focus}
               style={rowAt(drag.place(player))}
             >
               <button
@@ -81,10 +82,10 @@ export function Steps({ show, drag, rows, focus }: StepsProps) {
                 {...drag.handle(player)}
               >
                 <i class="sw-grip" />
-                {!scene.sampled && <span class="sw-place">{place + 1}</span>}
+                {!scene.sampled && !prediction && <span class="sw-place">{place + 1}</span>}
                 {labels.chips && <Chip names={names} player={player} faint={!joined} />}
                 {labels.spelled && <span class="sw-name">{name}</span>}
-                {prediction && <span class="sw-setting">{labels.settings[player]}</span>}
+                {labels.settings[player] && <span class="sw-setting">{labels.settings[player]}</span>}
               </button>
               <div class="sw-track">
                 {path && place > 0 && (joined || isNext) && (
@@ -108,10 +109,10 @@ export function Steps({ show, drag, rows, focus }: StepsProps) {
 function labelsOf({ names, scene, prediction }: Show) {
   const chips = !scene.sampled || (names.length <= 6 && !prediction);
   const spelled = !chips || String(badges(names)) !== String(names);
-  // A feature shows its value, and a group how many columns it has.
+  // A feature shows its value. A group's values are in the hybrid rows.
   const settings = names.map((_, player) => {
     const own = prediction?.columns.filter((column) => column.player === player) ?? [];
-    return own.length > 1 ? `(${own.length})` : (own[0]?.value ?? "");
+    return own.length === 1 ? own[0]!.value : "";
   });
   const text = max(
     names,
@@ -121,7 +122,7 @@ function labelsOf({ names, scene, prediction }: Show) {
     chips,
     spelled,
     settings,
-    width: (scene.sampled ? 28 : 72) + (chips ? 32 : 0) + Math.min(190, text),
+    width: (scene.sampled ? 28 : prediction ? 54 : 72) + (chips ? 32 : 0) + Math.min(190, text),
   };
 }
 

@@ -16,14 +16,12 @@ export function Table({ show, visit }: { show: Show; visit(turn: number, player:
   const short = badges(names);
 
   // Room for the widest figure there will be, so that the table keeps its size as it fills.
-  const figure = useMemo(
-    () =>
-      max([scene.values, ...scene.paths.map(({ added }) => added)].flat(), (x) =>
-        textWidth(notation.show(x)),
-      )!,
-    [scene, show.fractions],
-  );
-  const needed = textWidth(short.join(" → ")) + 12 + names.length * (Math.max(40, figure) + 14);
+  const figure = useMemo(() => {
+    const added = scene.paths.flatMap((path) => path.added);
+    return max([...scene.values, ...added], (x) => textWidth(notation.show(x)))!;
+  }, [scene, show.fractions]);
+  const column = Math.max(34, figure) + 14;
+  const needed = textWidth(short.join(" → ")) + 12 + names.length * column;
 
   function cell(turn: number, player: number) {
     const step = scene.orders[turn]!.indexOf(player) + 1;
@@ -49,7 +47,7 @@ export function Table({ show, visit }: { show: Show; visit(turn: number, player:
       class="sw-table"
       data-crowded={needed > 340}
       ref={list}
-      style={{ "--needed": `${needed}px` }}
+      style={{ "--needed": `${needed}px`, "--column": `${column}px` }}
       tabIndex={scene.orders.length > 6 ? 0 : undefined}
     >
       <table>

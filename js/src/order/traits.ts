@@ -37,6 +37,7 @@ export interface Sample {
 export interface Prediction {
   /** What is predicted, on which scale. */
   label: string;
+  logOdds: boolean;
   backgroundSize: number;
   /** How many background rows are shown at a time. */
   pageSize: number;

@@ -12,8 +12,8 @@ import type { OrderTraits } from "./traits";
 
 export type Show = ReturnType<typeof useShow>;
 
-/** `about` goes with each question to the kernel, to say which game is meant. */
-export function useShow(about: unknown) {
+/** `about` goes with each question to the kernel, to say which game is meant. `focus` names a player. */
+export function useShow(about: unknown, focus?: string) {
   const [traits, update] = useTraits<OrderTraits>();
   const { _data: data, _edits: edits, guess, fractions } = traits;
   const names = data.game.players;
@@ -70,6 +70,8 @@ export function useShow(about: unknown) {
     problem: asked.problem,
     /** The player who has just joined, if any. */
     newest: state.closed || state.asking ? undefined : state.order[state.step - 1],
+    /** The player to pick out, if any. */
+    focus: focus === undefined ? undefined : names.indexOf(focus),
     base: scene.paths[0]!.totals[0]!,
     whole: scene.paths[0]!.totals.at(-1)!,
     complete,

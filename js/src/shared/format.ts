@@ -14,7 +14,7 @@ function scientific(size: number, digits: number): string {
 
 /** Thousands are marked from 10,000 up. */
 function grouped(plain: string): string {
-  return plain.replace(/^\d{5,}/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+  return plain.replace(/^\d{5,}/, (digits) => digits.replace(/\B(?=(\d{3})+$)/g, ","));
 }
 
 /** One number by itself, to so many significant digits, with a true minus sign. */
@@ -27,9 +27,9 @@ export function number(x: number, digits = 4, signed = false): string {
   return withSign(x, grouped(String(rounded)), signed);
 }
 
-/** "+0.52 ± 0.08": an estimate, to the place of its error's first digit. */
+/** "+0.52 ± 0.08", to the place of the error's first digit. Draws that all agree can't tell their error. */
 export function estimate(value: number, error: number): string {
-  if (error === 0) return `${number(value, 4, true)} ± 0`;
+  if (error === 0) return `${number(value, 3, true)} ± ?`;
   const rounded = +error.toPrecision(1);
   // The scale at which a Notation ends on that place.
   return `${new Notation(317 * rounded).show(value, true)} ± ${number(rounded)}`;
@@ -64,19 +64,21 @@ export class Notation {
         const decimals = `.${digits.slice(-6)}`.replace(/\.?0*$/, "");
         return withSign(+x, grouped(digits.slice(0, -6)) + decimals, signed);
       }
+      // Beside an exact 2.25, a 3.8 for 23/6 would pass for exact too.
+      if (this.decimals >= 0) return this.rounded(+x, signed, Math.max(2, this.decimals));
     }
     return this.rounded(+x, signed);
   }
 
-  private rounded(x: number, signed: boolean): string {
+  private rounded(x: number, signed: boolean, decimals = this.decimals): string {
     if (x === 0) return "0";
     const size = Math.abs(x);
-    const digits = Math.min(15, Math.floor(Math.log10(size)) + 1 + this.decimals);
-    if (digits < 1 || this.scale >= 1e7 || this.decimals > 6 || size >= 1e15) {
+    const digits = Math.min(15, Math.floor(Math.log10(size)) + 1 + decimals);
+    if (digits < 1 || this.scale >= 1e7 || decimals > 6 || size >= 1e15) {
       return number(x, Math.max(1, digits), signed);
     }
     // Trailing zeros stay on a figure that was rounded (22.50), and go from one that wasn't (22.5).
-    const fixed = size.toFixed(Math.max(0, this.decimals));
+    const fixed = size.toFixed(Math.max(0, decimals));
     const unrounded = +fixed === +size.toPrecision(13);
     return withSign(x, grouped(unrounded ? String(+fixed) : fixed), signed);
   }
@@ -88,9 +90,29 @@ export function addsUp(parts: string[], total: string): boolean {
   return parseAmount(total)!.equals(written);
 }
 
+/** For after a sign, where a negative figure needs brackets. */
+export function operand(figure: string): string {
+  return figure.startsWith("−") ? `(${figure})` : figure;
+}
+
+/** The probability that log-odds stand for. */
+export function chance(logOdds: number): string {
+  const percent = number(100 / (1 + Math.exp(-logOdds)), 3);
+  return `${percent === "100" ? ">99.9" : percent}%`;
+}
+
+/** A count with all its digits. */
+export function whole(amount: number): string {
+  return grouped(String(amount));
+}
+
+export function capitalised(text: string): string {
+  return text.replace(/^./, (first) => first.toUpperCase());
+}
+
 /** "1 order", "6 orders". */
 export function count(amount: number, noun: string): string {
-  return `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${whole(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 /** The items with the commas and the "and" of "A, B and C" between them. */

@@ -47,7 +47,7 @@ export function ticksOf(axis: Axis, width: number): Tick[] {
 
 /** As many round values as can be labelled along `width` pixels without crowding. */
 function roundTicks(axis: Axis, width: number): Tick[] {
-  for (let wanted = Math.min(7, Math.ceil(width / 60)); wanted > 0; wanted--) {
+  for (let wanted = Math.max(4, Math.min(7, Math.ceil(width / 60))); wanted > 0; wanted--) {
     const marks = ticks(axis.low, axis.high, wanted).map((value) => ({
       share: along(axis, value),
       label: number(value, 14),

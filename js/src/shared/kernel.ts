@@ -11,6 +11,8 @@ export interface Reply {
 }
 
 const PATIENCE = 2500; // milliseconds of silence before we say so
+const SILENT =
+  "Waiting for the kernel. If it is only busy, this will fill in. If it is gone, run the cell again.";
 const REPLIES_KEPT = 300;
 
 export function fromBase64(text: string): ArrayBuffer {
@@ -36,6 +38,8 @@ function spell(question: object): string {
 export class Kernel {
   readonly replies = new Map<string, Reply>();
   readonly listeners = new Set<() => void>();
+  /** How many replies have come. Any of them shows that the kernel lives. */
+  heard = 0;
 
   /** `send` is null in a saved page, which has only the replies that were saved with it. */
   constructor(
@@ -46,6 +50,7 @@ export class Kernel {
   }
 
   receive(reply: Reply): void {
+    this.heard++;
     this.replies.set(reply.question, reply);
     if (this.replies.size > REPLIES_KEPT) this.replies.delete(this.replies.keys().next().value!);
     for (const listener of this.listeners) listener();
@@ -72,11 +77,13 @@ export function useAnswer<Answer>(question: object | null): Asked<Answer> {
   const redraw = useRedraw();
   const latest = useRef<Answer>();
   const [sent, setSent] = useState("");
-  const [silent, setSilent] = useState(false);
+  const [silence, setSilence] = useState({ question: "", heard: -1 });
 
   const wanted = question ? spell(question) : "";
   const reply = kernel.replies.get(wanted);
   const waiting = sent !== "" && !kernel.replies.has(sent);
+  const { heard } = kernel;
+  const silent = waiting && silence.heard === heard;
 
   useLayoutEffect(() => {
     kernel.listeners.add(redraw);
@@ -85,27 +92,27 @@ export function useAnswer<Answer>(question: object | null): Asked<Answer> {
 
   useLayoutEffect(() => {
     if (!waiting) setSent("");
-    // After a silence the question that is out may be lost, so it no longer holds newer ones back.
-    if (!wanted || reply || !kernel.send || (waiting && (!silent || wanted === sent))) return;
+    // A question that met with silence may be lost, so one newer may follow it. More would pile up.
+    const mayAsk = !waiting || (silent && silence.question === sent && wanted !== sent);
+    if (!wanted || reply || !kernel.send || !mayAsk) return;
     setSent(wanted);
     try {
       kernel.send(wanted);
     } catch {
-      setSilent(true); // Jupyter throws once the kernel is gone
+      setSilence({ question: wanted, heard }); // Jupyter throws once the kernel is gone
     }
   });
 
   useLayoutEffect(() => {
-    if (!waiting) return setSilent(false);
-    const timer = setTimeout(() => setSilent(true), PATIENCE);
+    if (!waiting) return;
+    const timer = setTimeout(() => setSilence({ question: sent, heard }), PATIENCE);
     return () => clearTimeout(timer);
-  }, [waiting]);
+  }, [waiting, sent, heard]);
 
   let problem = reply?.error ? `Python could not work this out. ${reply.error}` : "";
   if (wanted && !reply) {
     if (!kernel.send) problem = "This part needs a running kernel, and a saved page has none.";
-    else if (silent)
-      problem = "This part needs the kernel, which is busy or gone. If it is gone, run the cell again.";
+    else if (silent) problem = SILENT;
   }
   const answer = reply?.answer as Answer | undefined;
   latest.current = answer ?? latest.current;

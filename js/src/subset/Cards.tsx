@@ -21,8 +21,9 @@ export function Cards({ scene, step, speed, seek }: CardsProps) {
     order,
     home: masks.indexOf(maskOf(order.slice(0, order.indexOf(player)))),
   }));
+  const isLong = terms.some(({ subsets }) => scene.difference(subsets[0]!).length > 14);
   return (
-    <div class="sw-gather" data-players={n} ref={stage}>
+    <div class="sw-gather" data-players={n} data-long={isLong} ref={stage}>
       <div class="sw-pool">
         {orders.map(({ order, home }) => (
           <div key={`${order}`} class="sw-slot" data-current={home === step - 1}>
@@ -48,7 +49,11 @@ export function Cards({ scene, step, speed, seek }: CardsProps) {
                   <Order key={`${order}`} scene={scene} order={order} here={index < step} />
                 ))}
             </span>
-            <Fact label="weight" working={`${size}!·${n - size - 1}!/${n}! =`} result={`${count}/${all}`} />
+            <Fact
+              label="weight"
+              working={`${size}!·${n - size - 1}!${n > 3 ? "/" : " / "}${n}! =`}
+              result={`${count}/${all}`}
+            />
             <Fact
               label="adds"
               working={n > 3 ? "adds" : scene.difference(subset!)}

@@ -1,7 +1,7 @@
 /** The formula in native MathML, which can't break lines: each term is a <math> of its own. */
 import type { ComponentChildren } from "preact";
 import { type Amount, sum } from "../shared/amount";
-import { clip } from "../shared/format";
+import { clip, operand } from "../shared/format";
 import type { Scene } from "./scene";
 
 function Over({ top, bottom }: { top: ComponentChildren; bottom: ComponentChildren }) {
@@ -60,7 +60,7 @@ export function Formula({ scene, step, current }: { scene: Scene; step: number; 
   const equals = scene.estimated ? "≈" : "=";
   const name = clip(scene.players[scene.player]!, 14);
   // About how many characters wide the formula is, for type that fits it on one line if it can.
-  const figures = terms.map(({ added }) => scene.operand(added).length);
+  const figures = terms.map(({ added }) => operand(scene.show(added)).length);
   const widest = Math.max(7, ...figures) + 2; // folded sums change as it plays, so their room is fixed
   const length =
     (sample ? 3 * widest : figures.reduce((a, b) => a + b)) +
@@ -96,7 +96,7 @@ export function Formula({ scene, step, current }: { scene: Scene; step: number; 
                   <mo>·</mo>
                 </>
               )}
-              <mn>{scene.operand(added)}</mn>
+              <mn>{operand(scene.show(added))}</mn>
             </math>
           </span>
           <math>

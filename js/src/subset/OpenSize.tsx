@@ -1,12 +1,12 @@
 /** One size, opened up into its subsets. */
 import { range, sort } from "d3-array";
 import { useMemo, useState } from "preact/hooks";
-import { count } from "../shared/format";
+import { count, whole } from "../shared/format";
 import { Ink } from "../shared/players";
-import { type Scene, whole, withCommas } from "./scene";
+import { type Scene, withCommas } from "./scene";
 import type { Term } from "./terms";
 
-const PAGE = 20;
+const PAGE = 12;
 
 export function OpenSize({ scene, term, open }: { scene: Scene; term?: Term; open(size: number): void }) {
   const { n, player } = scene;
@@ -53,7 +53,7 @@ function SubsetList({ scene, term }: { scene: Scene; term: Term }) {
         {sample && !isAlone && " drawn at random"}
       </div>
       <div class="sw-each">
-        A subset weighs {term.size}!·{later}!/{n}!{!sample && <b> = 1/{whole(n * subsets.length)}</b>}
+        A subset weighs {term.size}!·{later}! / {n}!{!sample && <b> = 1/{whole(n * subsets.length)}</b>}
       </div>
       <ul tabIndex={0} aria-label="Subsets, the largest change first">
         {subsets.slice(0, shown).map((subset, index) => (

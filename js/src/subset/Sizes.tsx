@@ -1,11 +1,12 @@
 /** Five players or more: the orders fall into n equal piles, one for each size of subset. */
 import { range } from "d3-array";
 import { useMemo } from "preact/hooks";
+import { count } from "../shared/format";
 import { factorial } from "../shared/game";
 import { percent } from "../shared/geometry";
 import { useWidth } from "../shared/measure";
 import { dotSizes, PILE_HEIGHT, PILE_TOP, placeDots } from "./dots";
-import { type Scene, whole } from "./scene";
+import type { Scene } from "./scene";
 
 interface SizesProps {
   scene: Scene;
@@ -19,13 +20,15 @@ export function Sizes({ scene, step, current, open }: SizesProps) {
   const { n, player, terms, sample } = scene;
   const [ref, width] = useWidth();
   // Drawn once: a step only changes the attributes of a pile, and CSS moves its dots.
-  const { pool, piles } = useMemo(() => {
+  const { pool, piles, dotCount } = useMemo(() => {
     const { dots, radius } = placeDots(dotSizes(n, player), n, width);
     const circles = dots.map(({ from: [x, y], by }, dot) => (
       <circle key={dot} cx={x} cy={y} r={radius} style={{ "--by": `${by[0]}px ${by[1]}px` }} />
     ));
     return {
-      pool: dots.map(({ from: [x, y] }, dot) => <circle key={dot} cx={x} cy={y} r={radius} />),
+      // The places that the dots leave never change, so one path draws them all.
+      pool: <path d={dots.map(({ from }) => `M${from}h0`).join("")} stroke-width={2 * radius} />,
+      dotCount: dots.length,
       piles: range(n).map((size) => circles.filter((_, dot) => dots[dot]!.size === size)),
     };
   }, [n, player, width]);
@@ -37,11 +40,11 @@ export function Sizes({ scene, step, current, open }: SizesProps) {
   const column = width / n;
   const labelEvery = [1, 2, 5, 10, 20, 50].find((every) => every * column >= (n > 100 ? 30 : 19));
   const valuesFit = terms.every(({ added }) => scene.show(added).length * 6.6 < column);
-  const perDot = factorial(n) / pool.length;
+  const perDot = factorial(n) / dotCount;
   return (
     <div class="sw-sizes" ref={ref} style={{ "--zero": height(-low) }}>
       <div class="sw-heading">
-        All {n}! orders. A dot is {sample ? `1/${pool.length}` : whole(perDot)} of them.
+        All {n}! orders. A dot is {sample ? `1/${dotCount} of them` : count(perDot, "order")}.
       </div>
       <svg height={PILE_TOP + PILE_HEIGHT} aria-hidden="true">
         {pool}

@@ -8,7 +8,7 @@ import { Toggle } from "../shared/Controls";
 import { number } from "../shared/format";
 import { useTraits } from "../shared/model";
 import { usePlayback } from "../shared/playback";
-import { Chip, playerColour } from "../shared/players";
+import { badges, Chip, playerColour } from "../shared/players";
 import { Cards } from "./Cards";
 import { Formula, GeneralFormula } from "./Formula";
 import { OpenSize } from "./OpenSize";
@@ -52,7 +52,7 @@ export function SubsetView() {
       }
       note={note}
     >
-      <div class="sw-subset-view" style={paletteOf(scene)}>
+      <div class="sw-subset-view" data-players={scene.n} style={paletteOf(scene)}>
         <div class="sw-choice">
           <Picker scene={scene} choose={(name) => update({ player: name })} />
           <GeneralFormula />
@@ -103,7 +103,7 @@ function Picker({ scene, choose }: { scene: Scene; choose(name: string): void })
             onClick={() => choose(name)}
           >
             <Chip names={players} player={position} />
-            {!/^[A-Z]$/.test(name) && <bdi>{name}</bdi>}
+            {name !== badges(players)[position] && <bdi>{name}</bdi>}
           </button>
         ))
       )}
@@ -127,7 +127,7 @@ function noteOn({ label, features, terms, total, sample, estimated, player, show
       {estimated && (
         <b>
           Estimate from {sample!.circles.length} draws a size,{" "}
-          {error ? `standard error ${number(error, 2)}` : "which all agreed"}.{" "}
+          {error ? `standard error ${number(error, 2)}` : "which all agreed, so its error is unknown"}.{" "}
           {sample!.values && `The exact value is ${show(sample!.values[player]!)}. `}
         </b>
       )}

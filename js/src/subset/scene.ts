@@ -1,7 +1,7 @@
 /** What every part of the view needs to know, and how it writes a number. */
 
 import { type Amount, parseAmount, subtract } from "../shared/amount";
-import { addsUp, clip, Notation } from "../shared/format";
+import { addsUp, clip, Notation, operand } from "../shared/format";
 import { textWidth } from "../shared/geometry";
 import { badges, playerColour, signColour } from "../shared/players";
 import { type Subset, type Term, weightedSum } from "./terms";
@@ -15,7 +15,6 @@ export function sceneOf(data: SubsetData, player: number, terms: Term[], fractio
   const scale = Math.max(...terms.map(({ added }) => Math.abs(+added)));
   const notation = new Notation(scale, fractions);
   const show = (x: Amount) => notation.show(x);
-  const operand = (x: Amount) => (+x < 0 ? `(${show(x)})` : show(x));
   return {
     ...data,
     players,
@@ -28,12 +27,10 @@ export function sceneOf(data: SubsetData, player: number, terms: Term[], fractio
     terms,
     total: weightedSum(terms),
     show,
-    /** For after a sign, where a negative number needs brackets. */
-    operand,
     /** Up to the equals sign, which is ≈ if the figures as they are written don't add up. */
     difference({ after, before, added }: Subset) {
       const sign = addsUp([show(before), show(added)], show(after)) ? "=" : "≈";
-      return `${show(after)} − ${operand(before)} ${sign}`;
+      return `${show(after)} − ${operand(show(before))} ${sign}`;
     },
     colour: (x: Amount) => (data.features ? signColour(+x) : playerColour(player, players.length)),
     isRounded(x: Amount) {
@@ -41,11 +38,6 @@ export function sceneOf(data: SubsetData, player: number, terms: Term[], fractio
       return error > (typeof x === "number" ? scale * 1e-9 : 0);
     },
   };
-}
-
-/** A count with all its digits, grouped from 10,000 up as other numbers are. */
-export function whole(count: number): string {
-  return count < 10_000 ? String(count) : count.toLocaleString("en");
 }
 
 export function withCommas<Item>(items: Item[]): (Item | string)[] {

@@ -1,8 +1,8 @@
 /** What just happened, in words. */
-import { count, listed } from "../shared/format";
+import { count, listed, whole } from "../shared/format";
 import { factorial } from "../shared/game";
 import { Ink, Name } from "../shared/players";
-import { type Scene, whole } from "./scene";
+import type { Scene } from "./scene";
 import type { Term } from "./terms";
 
 function Who({ scene, player = scene.player }: { scene: Scene; player?: number }) {
