@@ -18,6 +18,7 @@ import numpy as np
 from shapwidget.models.trees.form import NONE, Array, Ensemble, Splits, renumber, slices
 
 BOXES_PER_BATCH = 4096  # or fewer, if a pattern takes over two bytes
+NARROW = 10  # a box up to this wide has few patterns, however long the background is
 CACHE_SIZED = 2**17  # elements in an array that stays in the processor's cache
 
 
@@ -40,7 +41,7 @@ class Turns:
 
 @dataclass
 class Boxes:
-    """A batch of boxes whose patterns take equally many bytes, the narrowest first."""
+    """A batch of boxes of similar widths, the narrowest first."""
 
     node: Array  # the split on whose rare side the box lies
     value: Array  # what a row in the box adds to its prediction
@@ -150,10 +151,11 @@ class Paths:
 
     def batches(self, splits: Array) -> Iterator[Boxes]:
         """The box on the rare side of each of `splits`. Neighbours stay together, as they share turns."""
-        n_bytes = 2 ** np.ceil(np.log2(self.width[splits] / 8)).clip(0).astype(int)  # 1, 2, 4, 8 …
-        for size in np.unique(n_bytes).tolist():
-            alike = splits[n_bytes == size]
-            for part in slices(len(alike), BOXES_PER_BATCH * 2 // max(size, 2)):
+        limits = np.array([8, NARROW, *2 ** np.arange(4, 32)])  # on the widths of one batch
+        limit = limits[np.searchsorted(limits, self.width[splits])]
+        for widest in np.unique(limit).tolist():
+            alike = splits[limit == widest]
+            for part in slices(len(alike), BOXES_PER_BATCH * 16 // max(widest, 16)):
                 yield self._boxes(alike[part][np.argsort(self.width[alike[part]], kind="stable")])
 
     def _boxes(self, splits: Array) -> Boxes:

@@ -5,11 +5,10 @@ from functools import reduce
 
 import numpy as np
 
-from shapwidget.models.trees.boxes import CACHE_SIZED, Boxes, ones, sizes
+from shapwidget.models.trees.boxes import CACHE_SIZED, NARROW, Boxes, ones, sizes
 from shapwidget.models.trees.form import Array, slices
 
 ROWS_AT_ONCE = 2048
-NARROW = 8  # a box up to this wide has few patterns, however long the background is
 
 
 @dataclass
@@ -24,10 +23,10 @@ class Census:
     @classmethod
     def of(cls, boxes: Boxes, background: Array) -> "Census":
         rows = background.shape[1]
-        if rows <= ROWS_AT_ONCE:
-            patterns, counts, starts = _by_sorting(boxes.patterns(background))
+        if boxes.width <= NARROW and 2 * 2**boxes.width <= rows:
+            patterns, counts, starts = _by_tally(boxes, background)
         else:
-            patterns, counts, starts = _in_parts(boxes, background)
+            patterns, counts, starts = _by_sorting(boxes.patterns(background))
         return cls(rows, patterns, counts.astype(np.min_scalar_type(rows)), starts)
 
     def __getitem__(self, boxes: slice) -> "Census":
@@ -90,12 +89,15 @@ def _by_sorting(patterns: Array) -> tuple[Array, Array, Array]:
     return ordered.take(first, axis=0).astype(patterns.dtype), np.diff(first, append=len(ordered)), starts
 
 
-def _in_parts(boxes: Boxes, background: Array) -> tuple[Array, Array, Array]:
-    """Keep a count of every possible pattern of narrow boxes, as a long background goes by."""
-    tally = np.zeros((len(boxes), 2**NARROW), dtype=np.int64)
+def _by_tally(boxes: Boxes, background: Array) -> tuple[Array, Array, Array]:
+    """Keep a count of every possible pattern of narrow boxes, as the background goes by."""
+    tally = np.zeros((len(boxes), 2**boxes.width), dtype=np.int64)
     for part in slices(background.shape[1], ROWS_AT_ONCE):
-        census = Census.of(boxes, background[:, part])
-        tally[census.spread(np.arange(len(boxes))), census.patterns[:, 0]] += census.counts
-    box, pattern = np.nonzero(tally)
+        patterns = boxes.patterns(background[:, part])[..., 0]
+        for some in slices(len(boxes), CACHE_SIZED // 4 // patterns.shape[1]):
+            counts = tally[some].ravel()
+            places = patterns[some] + np.arange(0, len(counts), 2**boxes.width)[:, None]
+            counts += np.bincount(places.ravel(), minlength=len(counts))
+    box, pattern = np.divmod(np.flatnonzero(tally > 0), 2**boxes.width)
     starts = np.searchsorted(box, np.arange(len(boxes) + 1))
-    return pattern.astype(np.uint8)[:, None], tally[box, pattern], starts
+    return pattern.astype(patterns.dtype)[:, None], tally[box, pattern], starts

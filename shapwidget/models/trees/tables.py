@@ -25,19 +25,21 @@ def add_by_tables(result: Array, boxes: Boxes, census: Census, patterns: Array, 
     """Add to `result`, players × rows, the shares of these patterns in `some` boxes, all of one width."""
     rows, width = patterns.shape[1], int(boxes.widths[some.start])
     for part in slices(some, 4 * CACHE_SIZED // (rows * width + 2**width)):
-        failed = patterns[part, :, 0]
-        if 2 * 2**width <= rows:  # many rows have the same pattern, so we explain each pattern once
-            every = _shares(np.arange(2**width), census[part], width).reshape(width, -1)
-            shares = every.take(failed + np.arange(0, every.shape[1], 2**width)[:, None], axis=1, mode="clip")
-        else:
-            shares = _shares(failed, census[part], width)
-        # One sparse product hands each condition's shares, times the value of its box, to its player.
-        players, line = renumber(boxes.players[:width, part].ravel())
-        value = np.tile(boxes.value[part] / _unit(width), width)
-        to_players = csc_array(
-            (value, line, np.arange(len(line) + 1, dtype=np.int32)), (len(players), len(line))
-        )
-        result[players] += to_players @ shares.reshape(-1, rows)
+        _add(result, boxes.value[part], boxes.players[:width, part], census[part], patterns[part, :, 0])
+
+
+def _add(result: Array, value: Array, players: Array, census: Census, failed: Array) -> None:
+    width, rows = len(players), failed.shape[1]
+    if 2 * 2**width <= rows:  # many rows have the same pattern, so we explain each pattern once
+        every = _shares(np.arange(2**width), census, width).reshape(width, -1)
+        shares = every.take(failed + np.arange(0, every.shape[1], 2**width)[:, None], axis=1, mode="clip")
+    else:
+        shares = _shares(failed, census, width)
+    # One sparse product hands each condition's shares, times the value of its box, to its player.
+    players, line = renumber(players.ravel())
+    starts = np.arange(len(line) + 1, dtype=np.int32)
+    to_players = csc_array((np.tile(value / _unit(width), width), line, starts), (len(players), len(line)))
+    result[players] += to_players @ shares.reshape(-1, rows)
 
 
 def _shares(failed: Array, census: Census, width: int) -> Array:
