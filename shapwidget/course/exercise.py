@@ -126,7 +126,7 @@ class Exercise:
                 return Feedback("wrong", "Your function changes the table it is given. Work on a `.copy()`.")
             results.append((arguments, given))
         problem = self._problem(results)
-        passed = f"It passed all {len(results)} trials. {self.praise}".strip()
+        passed = f"It passed every trial. {self.praise}".strip()
         return Feedback("wrong", problem) if problem else Feedback("right", passed)
 
     def _problem(self, results: list[tuple[tuple[Any, ...], Any]]) -> str | None:

@@ -207,7 +207,7 @@ share_a_taxi = Exercise(
 
 power_of_a_veto = Question(
     title="What is a veto worth?",
-    question="How many times an elected member's Shapley value is a permanent member's?",
+    question="How many elected members does it take to match one permanent member's Shapley value?",
     choices={
         "About 2": "Far more. Think how rarely an elected member's vote is the one that decides.",
         "About 7": "Seven points to one describes the rule, but power is not in proportion to points.",
