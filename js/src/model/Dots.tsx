@@ -5,7 +5,7 @@ import { percent } from "../shared/geometry";
 import type { Column } from "./table";
 
 /** These read well on light and on dark, so a change of theme needs no repainting. */
-export const RAMP = ["#5440d0", "#b058c0", "#f2a114"];
+const RAMP = ["#5440d0", "#b058c0", "#f2a114"];
 export const CATEGORIES = ["#8560e8", "#e69f00", "#0a9682", "#56b4e9", "#b4501a", "#e58fc2"];
 export const GREY = "#969ba5";
 

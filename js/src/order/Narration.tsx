@@ -147,7 +147,9 @@ function joining(show: Show) {
     const move =
       +added === 0
         ? `leaves the average prediction at ${before}`
-        : `moves the average prediction from ${before} to ${after}`;
+        : before === after
+          ? `barely moves the average prediction from ${before}`
+          : `moves the average prediction from ${before} to ${after}`;
     return [start, ` ${move}: `, unbroken(result)];
   }
   const move =

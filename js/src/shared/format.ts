@@ -32,7 +32,7 @@ export function estimate(value: number, error: number): string {
   if (error === 0) return `${number(value, 3, true)} ± ?`;
   const rounded = +error.toPrecision(1);
   // The scale at which a Notation ends on that place.
-  return `${new Notation(317 * rounded).show(value, true)} ± ${number(rounded)}`;
+  return `${new Notation(317 * rounded).padded(value)} ± ${number(rounded)}`;
 }
 
 /** How one game's numbers are written: all to the same decimal place, so that sums can be followed. */
@@ -68,6 +68,14 @@ export class Notation {
       if (this.decimals >= 0) return this.rounded(+x, signed, Math.max(2, this.decimals));
     }
     return this.rounded(+x, signed);
+  }
+
+  /** Signed, and with its trailing zeros, for a figure that is no truer than its last place. */
+  padded(x: number): string {
+    const short = this.rounded(x, true);
+    if (this.decimals < 1 || short.includes("e")) return short;
+    const [units, decimals = ""] = short.split(".");
+    return `${units}.${decimals.padEnd(this.decimals, "0")}`;
   }
 
   private rounded(x: number, signed: boolean, decimals = this.decimals): string {
