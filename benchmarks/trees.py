@@ -128,7 +128,7 @@ def deep_forests():
     X, y = friedman(2000, 60)
     forest = RandomForestRegressor(30, n_jobs=-1, random_state=0).fit(X, y)
     work = "Full-depth forest, 30 trees, 60 features, 500 rows × 500 background"
-    race_peers(work, forest, X[:500], X[-500:], ["shapiq", "shap"])  # woodelf takes minutes at this size
+    race_peers(work, forest, X[:500], X[-500:], ["shap"])  # the slower peers race at the next size
     race_peers("The same forest, 100 rows × 100 background", forest, X[:100], X[-100:], PEERS)
 
     random = np.random.default_rng(0)
