@@ -1,9 +1,10 @@
 """Numbers and names as people read them, in displays and in error messages."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from html import escape
 from numbers import Integral, Real
 from typing import Any
@@ -22,6 +23,24 @@ def number(x: Any, digits: int = 4, signed: bool = False) -> str:
     else:
         text = format(Decimal(f"{size:.{digits}g}").normalize(), "e").replace("e+", "e").replace("-", "−")
     return ("−" if x < 0 else "+" if signed and x > 0 else "") + text
+
+
+def to_places(x: float, places: int, signed: bool = False) -> str:
+    """Round to a decimal place, so that a column lines up. A number too small for it keeps one digit."""
+    rounded = round(float(x), places)
+    if not 1e-4 <= abs(rounded) < 1e15:
+        return number(x, 4 if rounded else 1, signed)
+    whole, _, decimals = number(rounded, 15, signed).partition(".")
+    return f"{whole}.{decimals.ljust(places, '0')}" if places else whole
+
+
+def in_one_table(numbers: Sequence[Any]) -> tuple[Callable[[Any], str], bool]:
+    """A way to write the numbers, and whether it rounds. If it must, it gives them all the same decimals."""
+    floats = [x for x in numbers if isinstance(x, float)]
+    if all(float(f"{x:.6g}") == x for x in floats):
+        return partial(number, digits=6), False
+    places = max(3 - Decimal(max(map(abs, floats))).adjusted(), 0)
+    return lambda x: to_places(x, places) if isinstance(x, float) else number(x), True
 
 
 def cell(value: Any) -> str:

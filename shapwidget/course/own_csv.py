@@ -71,7 +71,13 @@ def _text(file: str | PathLike[str] | StringIO, encoding: str) -> str:
 
 def _cells(text: str, target: str) -> tuple[pd.DataFrame, str]:
     """Every cell as text, with its line number as the index, and the separator."""
-    header = [text.removeprefix("\ufeff").partition("\n")[0]]
+    lines = text.removeprefix("\ufeff").split("\n")
+    # The header is the first line with the target among its cells. Titles may stand above it.
+    naming = re.compile(rf'(^|[,;\t|])[ "]*{re.escape(str(target))}[ "]*([,;\t|]|\r?$)')
+    above = next(
+        (i for i, line in enumerate(lines[:20]) if naming.search(line) and line.strip() != target), 0
+    )
+    header = lines[above : above + 1]
     splits = {mark: [name.strip() for name in next(csv.reader(header, delimiter=mark))] for mark in ",;\t|"}
     separator = max(splits, key=lambda mark: (target in splits[mark], len(splits[mark])))
     names = [name or f"column {i + 1}" for i, name in enumerate(splits[separator])]
@@ -82,14 +88,20 @@ def _cells(text: str, target: str) -> tuple[pd.DataFrame, str]:
     try:
         # With the header as a row, pandas refuses a longer line and doesn't shift its columns.
         cells = pd.read_csv(
-            StringIO(text), sep=separator, header=None, dtype=str, na_filter=False, skip_blank_lines=False
+            StringIO(text),
+            sep=separator,
+            header=None,
+            dtype=str,
+            na_filter=False,
+            skip_blank_lines=False,
+            skiprows=above,
         )
     except pd.errors.ParserError as error:
         raise ValueError(
             f"A line doesn't fit the header. A value with {separator!r} in it needs double quotes around it. "
             f"({str(error).strip()})"
         ) from error
-    cells = cells.set_axis(names, axis=1).set_axis(cells.index + 1).iloc[1:]
+    cells = cells.set_axis(names, axis=1).set_axis(cells.index + above + 1).iloc[1:]
     cells = cells.apply(lambda column: column.str.strip())
     return cells.mask(cells.isin(_MISSING)).dropna(how="all"), separator
 

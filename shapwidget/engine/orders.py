@@ -76,23 +76,25 @@ class OrderTrace(Trace):
     def _board(self, whole: bool) -> Board:
         players = self.game.players
         means = self._means() if whole or len(players) <= MAX_PLAYERS else []
-        rows, numbers = self._first_rows(self._count if whole or self._count <= SHOWN_ORDERS else 6)
+        shown = self._count if whole or self._count <= SHOWN_ORDERS else 6
+        added = {order: self._added_in(order) for order in islice(self._orders(), shown)}
+        write, note = self._notation(chain(means, *added.values()))
+
+        rows = [["What each adds, in the order", *players]]
+        for order, numbers in added.items():
+            label = order if len(order) <= 6 or whole else [*order[:2], "…", *order[-3:]]
+            rows.append([" → ".join(label), *map(write, numbers)])
+        if shown < self._count:
+            rows.append(["…"] * len(rows[0]))
         if means:
-            rows.append([f"Mean of {count(self._count)} orders", *map(self._written, means)])
-        note = self._rounding_note(numbers + means)
-        if not means:
+            rows.append([f"Mean of {count(self._count)} order{'s' * (self._count > 1)}", *map(write, means)])
+        else:
             note = f"{count(self._count)} orders are too many to average: use shapley or by_sampling. {note}"
         return Board(rows, caption(self.game.title, self.game.units), bool(means), note.strip())
 
-    def _first_rows(self, shown: int) -> tuple[list[list[str]], list[Fraction]]:
-        rows, numbers = [["What each adds, in the order", *self.game.players]], []
-        for order in islice(self._orders(), shown):
-            totals = [self._v(order[:size]) for size in range(len(order) + 1)]
-            added = [totals[i + 1] - totals[i] for i in map(order.index, self.game.players)]
-            label = order if len(order) <= 6 else [*order[:2], "…", *order[-3:]]
-            rows.append([" → ".join(label), *map(self._written, added)])
-            numbers += added
-        return rows + [["…"] * len(rows[0])] * (shown < self._count), numbers
+    def _added_in(self, order: tuple[str, ...]) -> list[Fraction]:
+        totals = [self._v(frozenset(order[:size])) for size in range(len(order) + 1)]
+        return [totals[i + 1] - totals[i] for i in map(order.index, self.game.players)]
 
 
 def added_by_player(totals: Table, orders: Orders) -> Table:

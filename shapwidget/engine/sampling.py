@@ -13,7 +13,7 @@ from shapwidget.engine.orders import OrderTrace, added_by_player
 from shapwidget.engine.values import by_player
 from shapwidget.games.game import Game, Orders
 from shapwidget.games.payoffs import Table
-from shapwidget.text import caption, count, number
+from shapwidget.text import caption, count, in_one_table
 
 MAX_STEPS = 10_000_000  # orders × players
 
@@ -68,7 +68,8 @@ class SampledTrace(OrderTrace):
 
     def _board(self, whole: bool) -> Board:
         estimates = zip(self.game.players, self.values, self.stderr, strict=True)
-        rows = [[player, number(value), number(error, 2)] for player, value, error in estimates]
+        write, _ = in_one_table([*self.values, *self.stderr])
+        rows = [[player, write(value), write(error)] for player, value, error in estimates]
         if len(rows) > 30 and not whole:
             rows[20:] = [[f"{len(rows) - 20:,} more players", "…", "…"]]
         note = f"Estimates: the means over {count(self._count)} random orders."

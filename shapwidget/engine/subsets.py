@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, islice
 from math import factorial
 from typing import Any
 
@@ -73,24 +73,19 @@ class SubsetTrace(Trace):
         if whole:
             self._refuse_past(MAX_LISTED_PLAYERS, self._count, "terms")
         shown = self._count if whole or n <= SHOWN_PLAYERS else 8
-        rows, numbers = [["Who joins whom", "Adds", "Weight", "Sum so far"]], []
-        for step in islice(SubsetTrace(self.game, fractions=True).steps(), shown):
-            after, before, added, running = figures = [
-                exact(x) for x in (step.after, step.before, step.contribution, step.running)
-            ]
-            numbers += figures
-            subtracted = f"({self._written(before)})" if before < 0 else self._written(before)
+        steps = list(islice(SubsetTrace(self.game, fractions=True).steps(), shown))
+        figures = [[exact(x) for x in (s.after, s.before, s.contribution, s.running)] for s in steps]
+        write, note = self._notation(chain(*figures))
+
+        rows = [["Who joins whom", "Adds", "Weight", "Sum so far"]]
+        for step, numbers in zip(steps, figures, strict=True):
+            after, before, added, running = map(write, numbers)
+            adds = f"{after} − {f'({before})' if step.before < 0 else before} = {added}"
             # Over n!, a weight reads as a count of orders.
             share = f"{step.weight * factorial(n)}/{factorial(n)}" if n <= 6 else number(step.weight)
-            rows.append([
-                f"{step.player} joins {self._named(step.coalition)}",
-                f"{self._written(after)} − {subtracted} = {self._written(added)}",
-                share,
-                self._written(running),
-            ])  # fmt: skip
+            rows.append([f"{step.player} joins {self._named(step.coalition)}", adds, share, running])
             if len(step.coalition) == n - 1:
-                rows.append([f"Shapley value of {step.player}", "", "", self._written(running)])
-        note = self._rounding_note(numbers)
+                rows.append([f"Shapley value of {step.player}", "", "", running])
         if shown < self._count:
             note = f"The first {shown} of {count(self._count)} terms. {note}".strip()
         return Board(rows, caption(self.game.title, self.game.units), note=note)

@@ -1,6 +1,6 @@
 """What the step-by-step methods share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,9 +9,7 @@ from shapwidget.board import OnBoard
 from shapwidget.engine.values import require_game
 from shapwidget.games.game import Game
 from shapwidget.games.payoffs import Number, as_float, exact
-from shapwidget.text import count, number
-
-DIGITS = 5
+from shapwidget.text import count, in_one_table
 
 
 class Step(NamedTuple):
@@ -53,14 +51,10 @@ class Trace(OnBoard):
     def _shown(self, x: Fraction) -> Number:
         return x if self._fractions else int(x) if x.denominator == 1 else as_float(x)
 
-    def _written(self, x: Fraction) -> str:
-        return number(self._shown(x), DIGITS)
-
-    def _rounding_note(self, numbers: Iterable[Fraction]) -> str:
-        rounded = any(
-            Fraction(self._written(abs(x)).replace(",", "").replace("−", "-")) != abs(x) for x in numbers
-        )
-        return "Figures are rounded." if rounded else ""
+    def _notation(self, numbers: Iterable[Fraction]) -> tuple[Callable[[Fraction], str], str]:
+        """How to write these numbers in one table, and a note if that rounds any."""
+        write, rounded = in_one_table([self._shown(x) for x in numbers])
+        return lambda x: write(self._shown(x)), "Figures are rounded." if rounded else ""
 
     def _refuse_past(self, limit: int, amount: int, things: str) -> None:
         if (n := len(self.game.players)) > limit:

@@ -9,7 +9,7 @@ import numpy as np
 
 from shapwidget.board import Board
 from shapwidget.models.scales import caption
-from shapwidget.text import cell, number
+from shapwidget.text import cell, number, to_places
 
 if TYPE_CHECKING:
     from shapwidget.models.explanation import Explanation
@@ -99,14 +99,4 @@ def _writer(figures: list[float], largest_share: float, noise: float, digits: in
     places = max(0, digits - 1 - floor(log10(size)))
     while places and all(round(float(x), places) == round(float(x), places - 1) for x in figures):
         places -= 1
-
-    def write(x: float, signed: bool = False) -> str:
-        if abs(x) < noise:
-            return "0"
-        rounded = round(float(x), places)
-        if not 1e-4 <= abs(rounded) < 1e15:  # too small for that place, or in need of an exponent
-            return number(x, digits if rounded else 1, signed)
-        whole, _, decimals = number(rounded, 15, signed).partition(".")
-        return f"{whole}.{decimals.ljust(places, '0')}" if places else whole
-
-    return write
+    return lambda x, signed=False: "0" if abs(x) < noise else to_places(x, places, signed)

@@ -1,5 +1,6 @@
 """How one feature's share depends on its value."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -110,13 +111,19 @@ def _partial_dependence(explainer: Explainer, column: pd.Series, across: Feature
         )
     present = np.flatnonzero(~across.missing)
     values, first = np.unique(across.numbers[present], return_index=True)
-    chosen = spread(len(values), 60)
-    means = []
-    for row in present[first[chosen]]:
+
+    def mean_at(position: int) -> float:
         rows = background.copy()
-        rows[column.name] = column.array.take([row] * len(rows))
-        means.append(explainer.predict(rows).mean())
-    return values[chosen], np.array(means) - explainer.base_value
+        rows[column.name] = column.array.take([present[first[position]]] * len(rows))
+        return float(explainer.predict(rows).mean())
+
+    means = {position: mean_at(position) for position in spread(len(values), 40)}
+    for _ in range(60):  # then halve the steepest stretches, so that the line doesn't cut a tree's corners
+        jumps = [(abs(means[b] - means[a]), (a + b) // 2) for a, b in pairwise(sorted(means)) if b - a > 1]
+        if jumps:
+            means[max(jumps)[1]] = mean_at(max(jumps)[1])
+    chosen = sorted(means)
+    return values[chosen], np.array([means[position] for position in chosen]) - explainer.base_value
 
 
 def _colors(canvas: Canvas, tint: Feature | None, dots: Positions) -> tuple[Any, list[Line2D]]:

@@ -95,6 +95,7 @@ def german(text):
         ("area;price", lambda i, area, price: german(f"{area:.3f};{price:,.2f}")),
         ("area;price", lambda i, area, price: f"{area};{price}"),
         ("area\tprice", lambda i, area, price: f"{area}\t{price}"),
+        ("Homes, by price\r\n\r\narea;price", lambda i, area, price: f"{area};{price}"),
         ("\ufeffprice,area", lambda i, area, price: f"{price},{area}"),
         ('\ufeff"price","area"', lambda i, area, price: f'"{price}","{area}"'),
         ("area, price", lambda i, area, price: f"{area}, ${price}"),

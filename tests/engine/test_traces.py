@@ -77,3 +77,12 @@ def test_two_standard_errors_cover_the_truth_about_95_times_in_100():
 def test_sampling_refuses_bad_options_by_name(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         sw.by_sampling(JOB, **options)
+
+
+def test_a_rounded_board_keeps_to_one_number_of_decimals_but_never_shows_a_false_zero():
+    game = sw.Game({"A": 7 + F(1, 3), "B": F(1, 7), ("A", "B"): 7 + F(1, 3) + F(2, 10**6)})
+    assert [line.split()[-2:] for line in repr(sw.by_orders(game)).splitlines()[1:4]] == [
+        ["7.333", "2e−6"],
+        ["7.190", "0.143"],
+        ["7.262", "0.071"],
+    ]
