@@ -62,9 +62,9 @@ class OrderWidget(PlayedWidget):
 
     def _positions(self, order: Any) -> list[int]:
         players = self._shown.players
-        if isinstance(order, set | frozenset) or not isinstance(order, Iterable):
+        names = list(order) if isinstance(order, Iterable) and not isinstance(order, str) else [order]
+        if isinstance(order, set | frozenset) or not all(isinstance(name, str) for name in names):
             raise StateError(f"order must be a list of the players {quoted(players)}, not {order!r}.")
-        names = [order] if isinstance(order, str) else list(order)
         faults = {
             "leaves out": [player for player in players if player not in names],
             "has the unknown player": [name for name in names if name not in players],

@@ -12,6 +12,7 @@ from shapwidget.engine.sampling import random_orders
 from shapwidget.engine.values import contributions, sizes
 from shapwidget.games import Game
 from shapwidget.games.game import MAX_PLAYERS as MAX_EXACT_PLAYERS
+from shapwidget.games.game import Orders
 from shapwidget.models import PredictionGame
 from shapwidget.widgets.encoding import MAX_TABLE_PLAYERS, encode_floats, encode_game, require_drawable
 from shapwidget.widgets.order_scene import tabulates_quickly
@@ -30,11 +31,12 @@ class SubsetScene:
                 f"orders must be a whole number from 2 to {MAX_PAYOFFS // n:,} for {n} players, "
                 f"not {orders!r}."
             )
+        circles = random_orders(n, max(2, -(-orders // n)), seed)
         self.game = game
         self.by_size = n > MAX_CARD_PLAYERS
         self.terms = n if self.by_size else 1 << (n - 1)
         self.values: pd.Series[float]
-        self.values, sample = self._sample(orders, seed) if n > MAX_TABLE_PLAYERS else (shapley(game), None)
+        self.values, sample = self._sample(circles) if n > MAX_TABLE_PLAYERS else (shapley(game), None)
         self.exact = sample is None or sample["means"] is not None
         self.data: dict[str, Any] = {
             "game": encode_game(game),
@@ -44,13 +46,12 @@ class SubsetScene:
             "sample": sample,
         }
 
-    def _sample(self, orders: int, seed: int) -> tuple["pd.Series[float]", dict[str, Any]]:
+    def _sample(self, circles: Orders) -> tuple["pd.Series[float]", dict[str, Any]]:
         """Play each random order from each of its n starting points, as if round a table.
 
         That puts every player in every place once, so all sizes get the same number of draws.
         """
         game, n = self.game, len(self.game.players)
-        circles = random_orders(n, max(2, -(-orders // n)), seed)
         turns = (np.arange(n)[:, None] + np.arange(n)) % n
         played = circles[:, turns].reshape(-1, n)
         totals = game.values_along(played)

@@ -49,6 +49,7 @@ def test_it_opens_on_the_given_order_before_anyone_has_joined():
         ("order", ["A", "B", "C", "A"], "repeats 'A'"),
         ("order", "BAC", "unknown player 'BAC'"),
         ("order", {"A", "B", "C"}, "must be a list"),
+        ("order", np.array([["A", "B", "C"]]), "must be a list"),
         ("step", 4, "0 to 3, not 4"),
         ("step", -1, "-1"),
         ("step", "one", "'one'"),

@@ -68,6 +68,8 @@ def test_bad_arguments_are_named():
         sw.SubsetWidget({"A": 1})
     with pytest.raises(TypeError, match="no option 'players'"):
         sw.SubsetWidget(JOB, players="A")
+    with pytest.raises(ValueError, match=r"seed must be .* not 'zz'"):
+        sw.SubsetWidget(JOB, seed="zz")
     with pytest.raises(ValueError, match="2 to 50,000 for 20 players, not 50001"):
         sw.SubsetWidget(squares(20), orders=50_001)
 
