@@ -66,6 +66,6 @@ def race(work, ours, peers, target, tolerance=1e-6):
         work,
         duration(our_time),
         listed,
-        f"**{ratio:.1f}x**",
+        f"**{ratio:.{1 + (ratio < 0.1)}f}x**",
         f"{target}x" + ("" if ratio >= target else ", missed"),
     )

@@ -36,6 +36,7 @@ def record(job):
     frames = [(picture(job), 1200)]
     for _ in range(6):
         frames += frames_of_a_step(job)
+    job.page.emulate_media(reduced_motion="reduce")  # the other orders go by quickly
     for _ in range(12):
         job.get_by_role("button", name="Step", exact=True).dispatch_event("click")
         driver.settle(job)
@@ -60,7 +61,7 @@ if __name__ == "__main__":
         record(notebook.widget(job))
         boston = notebook.widget(forest)
         boston.get_by_role("button", name="All", exact=True).dispatch_event("click")
-        for _ in range(6):
+        for _ in range(8):
             boston.get_by_role("button", name="Back", exact=True).dispatch_event("click")
         notebook.page.wait_for_timeout(2000)  # for the kernel's hybrid rows
         boston.screenshot(path=FOLDER / "boston.png")
