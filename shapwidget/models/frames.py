@@ -113,12 +113,16 @@ def to_polars(frame: pd.DataFrame, like: Any) -> Any:
     for name, column in frame.items():
         original = like[name]
         dtype = original.dtype
-        if isinstance(column.dtype, np.dtype) and column.dtype.kind != "O":
+        if column.dtype.kind == "M":
+            # NumPy's gap is a time out of all range, which Polars 1 trips on even beneath a null.
+            moments, gaps = pd.to_datetime(column, utc=True).dt.tz_convert(None), column.isna()
+            made = pl.Series(str(name), moments.fillna(pd.Timestamp(0)).to_numpy())
+            made = made.scatter(np.flatnonzero(gaps), None)
+            made = made.dt.replace_time_zone("UTC") if column.dt.tz else made
+        elif isinstance(column.dtype, np.dtype) and column.dtype.kind != "O":
             # Polars has two kinds of gap, null and NaN. A column keeps the kind that it came with.
             has_nan = dtype.is_float() and original.is_nan().any()
             made = pl.Series(str(name), column.to_numpy(), nan_to_null=not has_nan)
-        elif isinstance(column.dtype, pd.DatetimeTZDtype):
-            made = pl.Series(str(name), column.dt.tz_convert(None).to_numpy()).dt.replace_time_zone("UTC")
         else:
             made = pl.Series(str(name), column.astype(object).where(column.notna(), None).tolist())
         if isinstance(dtype, pl.Enum):

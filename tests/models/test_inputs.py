@@ -296,7 +296,7 @@ def test_a_date_may_be_typed_as_text(zone):
 
 
 def test_polars_dates_and_time_zones_reach_the_model_as_they_were():
-    moments = pl.Series(np.array(["2020-01-01T20", "2020-02-03T04", "NaT"], dtype="M8[us]"))
+    moments = pl.Series(["2020-01-01 20:00", "2020-02-03 04:00", None]).str.to_datetime()
     data = pl.DataFrame({"day": moments.dt.date(), "time": moments.dt.replace_time_zone("Asia/Tokyo")})
 
     def model(rows):
