@@ -7,6 +7,7 @@
 from shapwidget.models.background import Background
 from shapwidget.models.explainer import Explainer, PathExplainer
 from shapwidget.models.explanation import Explanation, Interactions
+from shapwidget.models.frames import Flags, Floats, column_names, stacked, to_frame
 from shapwidget.models.hybrids import ROWS_AT_ONCE
 from shapwidget.models.one_tree import Node, OneTree
 from shapwidget.models.prediction_games import (
@@ -15,4 +16,3 @@ from shapwidget.models.prediction_games import (
     PredictionGame,
     why_no_conditional_game,
 )
-from shapwidget.models.tables import Flags, Floats, column_names, stacked, to_frame

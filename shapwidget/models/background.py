@@ -13,8 +13,8 @@ import pandas as pd
 from scipy.sparse import issparse
 
 from shapwidget.display import quoted
+from shapwidget.models.frames import column_names, package_of, stacked, to_frame, to_polars, to_sparse
 from shapwidget.models.libraries import fitted_names, fitted_width
-from shapwidget.models.tables import column_names, package_of, stacked, to_frame, to_polars, to_sparse
 
 ROWS = "The data to explain"
 

@@ -10,8 +10,8 @@ import pandas as pd
 
 from shapwidget.display import number, quoted
 from shapwidget.models.background import cast_column, differing_dtypes, in_dtypes_of, with_columns
+from shapwidget.models.frames import Floats
 from shapwidget.models.predictor import IF_REFITTED, Predictor
-from shapwidget.models.tables import Floats
 
 FEW_BACKGROUND_ROWS = 8
 ROUNDING = 1e-12  # of the largest prediction: a change below this needs no second look

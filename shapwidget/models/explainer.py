@@ -24,6 +24,7 @@ from shapwidget.engine.sampling import random_orders
 from shapwidget.games.coalitions import group
 from shapwidget.models.background import ROWS, cast_column, fitted_positions, require_rows
 from shapwidget.models.explanation import Explanation, Interactions
+from shapwidget.models.frames import Floats, column_names, package_of, read_table, to_frame
 from shapwidget.models.libraries import fitted_names, fitted_width, library_of
 from shapwidget.models.libraries.meta_estimators import last_step, terms_of, unwrap
 from shapwidget.models.libraries.protocol import NOT_FITTED, Declined
@@ -32,7 +33,6 @@ from shapwidget.models.methods.protocol import Method, Problem, ShapValues
 from shapwidget.models.methods.tree import TreeMethod, TreeModel
 from shapwidget.models.prediction_games import ConditionalGame, MarginalGame, PathGame, PredictionGame
 from shapwidget.models.predictor import IF_REFITTED, Predictor
-from shapwidget.models.tables import Floats, column_names, package_of, read_table, to_frame
 from shapwidget.trees import TreeSolver
 
 MAX_INTERACTION_VALUES = 10**8  # rows × players × players

@@ -15,7 +15,7 @@ from shapwidget.display.model_labels import absent_feature, caption, scale_label
 from shapwidget.games.coalitions import names_in
 from shapwidget.games.payoffs import as_number
 from shapwidget.models import shap_objects
-from shapwidget.models.tables import Floats, row_of, to_frame
+from shapwidget.models.frames import Floats, row_of, to_frame
 
 
 class Explanation(ShownAsTable):

@@ -10,8 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
+from shapwidget.models.frames import Flags, Floats, Positions, sparse_like
 from shapwidget.models.predictor import Predictor
-from shapwidget.models.tables import Flags, Floats, Positions, sparse_like
 
 # What the model is given at once: enough to hide the cost of a call, and little enough to stay in the cache.
 ROWS_AT_ONCE, CELLS_AT_ONCE = 2**14, 2**21

@@ -7,9 +7,9 @@ import numpy as np
 
 from shapwidget.display import cell, number, say, say_count, say_list
 from shapwidget.models.explainer import Explainer, PathExplainer
+from shapwidget.models.frames import Flags, Floats, Positions
 from shapwidget.models.libraries.protocol import Declined
 from shapwidget.models.methods.tree import Member, TreeModel
-from shapwidget.models.tables import Flags, Floats, Positions
 from shapwidget.trees import NONE
 
 

@@ -14,11 +14,11 @@ from shapwidget.engine.fast import shapley_of_table
 from shapwidget.games.coalitions import Coalition, group
 from shapwidget.games.game import Game, Orders
 from shapwidget.models.explanation import Explanation
+from shapwidget.models.frames import Flags, Floats, row_of
 from shapwidget.models.hybrids import Hybrids
 from shapwidget.models.methods.choice import CheckedRows, MethodChoice
 from shapwidget.models.methods.enumerate import MAX_ENUMERATED_PLAYERS
 from shapwidget.models.methods.protocol import Method, ShapValues
-from shapwidget.models.tables import Flags, Floats, row_of
 
 FEWEST_MATCHES = 5  # a mean over fewer rows says little, unless the values are few and so repeat by design
 
@@ -215,7 +215,7 @@ class SolvedGame(PredictionGame):
         return float(self._payoffs_along(members_first[None])[0, len(members)])
 
     def _tabulate(self) -> Floats:
-        return self._checked_payoffs(lambda method: method.table(self._row)[None]).ravel()
+        return self._checked_payoffs(lambda method: method.payoff_table(self._row)[None]).ravel()
 
     def _payoffs_along(self, orders: Orders) -> Floats:
         n = len(self.players)

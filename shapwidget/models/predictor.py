@@ -14,10 +14,10 @@ from scipy.special import expit, softmax
 
 from shapwidget.display import cell, quoted
 from shapwidget.models.background import Background
+from shapwidget.models.frames import Floats, package_of, row_of
 from shapwidget.models.libraries import library_of
 from shapwidget.models.libraries.meta_estimators import call_model, is_pipeline, last_step, unwrap
 from shapwidget.models.libraries.protocol import NOT_FITTED, Outputs, Predict, as_votes
-from shapwidget.models.tables import Floats, package_of, row_of
 
 TRIAL_ROWS = 64  # the output that is not explained is asked about this many, to name the scale
 FEW_ROWS = 2000  # below this, a forest takes longer to start its threads than to predict

@@ -1,7 +1,7 @@
 """Exact Shapley values for tree models. docs/trees.md tells how it works.
 
 Read `reference` first: it is the whole idea. The fast solver is `ensemble` (the trees), `boxes`, the games
-`marginal` and `path_dependent`, `tables`, and `solver`, in that order.
+`marginal` and `path_dependent`, `box_tables`, and `solver`, in that order.
 """
 
 from shapwidget.trees.ensemble import NONE, Array, CategorySets, Ensemble, Nodes, slices

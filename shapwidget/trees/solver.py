@@ -14,11 +14,11 @@ import numpy as np
 
 from shapwidget.display import say
 from shapwidget.display.progress import run_batches
+from shapwidget.trees.box_tables import Summary, add_values
 from shapwidget.trees.boxes import BOXES_PER_BATCH, Boxes, Paths, sum_over_subsets
 from shapwidget.trees.ensemble import NONE, Array, Ensemble, Splits, slices
 from shapwidget.trees.marginal import COUNTED_AT_ONCE, PatternCounts, background_parts
 from shapwidget.trees.path_dependent import BranchWeights
-from shapwidget.trees.tables import Summary, add_values
 
 MANY_ROWS = 2048  # a Job takes this many at most. For more rows, a SubtreeJob is faster.
 ROWS_PER_LOOK_UP, VALUES_AT_ONCE = 2**15, 2**21
@@ -31,7 +31,7 @@ class TreeSolver:
     """Solves the marginal game against `background`, or with None the path-dependent game.
 
     Rows come transposed, as `Ensemble.columns` gives them, and `players` holds the player of each column.
-    `_plan` cuts the work into jobs, `_sum` runs them, and `tables.add_values` does a job's arithmetic.
+    `_plan` cuts the work into jobs, `_sum` runs them, and `box_tables.add_values` does a job's arithmetic.
     """
 
     def __init__(
@@ -66,7 +66,7 @@ class TreeSolver:
         values[:, each, each] = self.shap_values(columns) - values.sum(axis=2)
         return values
 
-    def table(self, row: Array) -> Array:
+    def payoff_table(self, row: Array) -> Array:
         """v(S) for every coalition: bit i of the index is player i."""
         dividends = np.zeros(2**self._n_players)
         for job in self._jobs:

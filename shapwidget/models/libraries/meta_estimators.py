@@ -14,9 +14,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 
+from shapwidget.models.frames import Positions, package_of
 from shapwidget.models.libraries.protocol import Declined, known_class, words
 from shapwidget.models.libraries.sklearn import is_tree, require_settings
-from shapwidget.models.tables import Positions, package_of
 
 AVERAGES = words("BaggingRegressor VotingRegressor")
 STEPS = words("""

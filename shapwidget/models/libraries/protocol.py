@@ -17,7 +17,7 @@ import pandas as pd
 from scipy.sparse import issparse
 
 from shapwidget.display import quoted
-from shapwidget.models.tables import Floats, to_frame
+from shapwidget.models.frames import Floats, to_frame
 from shapwidget.trees import Array, Ensemble
 
 Predict = Callable[[Any], Any]  # from a table to a model's answer for its rows

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 
+from shapwidget.models.frames import package_of
 from shapwidget.models.libraries import protocol
 from shapwidget.models.libraries.protocol import Declined, Encoding, known_class, require_known, words
-from shapwidget.models.tables import package_of
 from shapwidget.trees import NONE, Array, CategorySets, Ensemble, Nodes, slices
 
 LINEAR_MODELS = words("""

@@ -13,6 +13,7 @@ from shapwidget.display import say
 from shapwidget.games.coalitions import Coalition, group
 from shapwidget.models.checks import Guard
 from shapwidget.models.explanation import Explanation
+from shapwidget.models.frames import Floats, stacked
 from shapwidget.models.hybrids import Hybrids
 from shapwidget.models.libraries.protocol import Declined, NotApplicable
 from shapwidget.models.methods.enumerate import EnumerateMethod
@@ -20,7 +21,6 @@ from shapwidget.models.methods.linear import LinearMethod
 from shapwidget.models.methods.protocol import Method, Problem, ShapValues
 from shapwidget.models.methods.sample import SampleMethod
 from shapwidget.models.methods.tree import TreeMethod
-from shapwidget.models.tables import Floats, stacked
 
 Result = TypeVar("Result")
 

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from shapwidget.models.tables import Floats, Positions
+from shapwidget.models.frames import Floats, Positions
 
 Singles = Any  # an array of float32, which is precise enough for noise, and twice as fast
 

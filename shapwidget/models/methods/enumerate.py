@@ -10,10 +10,10 @@ from shapwidget.display import count, say
 from shapwidget.engine.definitions import weight
 from shapwidget.engine.fast import coalition_sizes, contributions
 from shapwidget.games.game import Orders
+from shapwidget.models.frames import Floats
 from shapwidget.models.hybrids import Hybrids, blocks
 from shapwidget.models.libraries.protocol import Declined
 from shapwidget.models.methods.protocol import Method, Problem, ShapValues
-from shapwidget.models.tables import Floats
 
 MAX_ENUMERATED_PLAYERS = 16  # a coalition is 16 bits
 BATCH = 2**18  # hybrid rows, before those that repeat are left out
@@ -24,10 +24,10 @@ Block = tuple[slice, ...]
 class BlackBoxMethod(Method):
     """A method that only asks the model for predictions. A game's payoffs are exact with any of them."""
 
-    def table(self, row: pd.DataFrame) -> Floats:
+    def payoff_table(self, row: pd.DataFrame) -> Floats:
         if self.problem.n_players > MAX_ENUMERATED_PLAYERS:
             raise ValueError(_too_many(self.problem.n_players))
-        return next(self._tables(row)).ravel()
+        return next(self._payoff_tables(row)).ravel()
 
     def values_along(self, row: pd.DataFrame, orders: Orders) -> Floats:
         work = partial(_sums_along, self._hybrids(row), orders)
@@ -46,7 +46,7 @@ class BlackBoxMethod(Method):
     def _hybrids(self, rows: pd.DataFrame) -> Hybrids:
         return Hybrids(self.problem.predictor, rows, self.problem.owners)
 
-    def _tables(self, rows: pd.DataFrame) -> Iterator[Floats]:
+    def _payoff_tables(self, rows: pd.DataFrame) -> Iterator[Floats]:
         """Rows × coalitions: every v(S), a few rows at a time."""
         work = partial(_sums_by_coalition, self._hybrids(rows))
         advice = say("Try a smaller background or method='sample'.")
@@ -73,12 +73,12 @@ class EnumerateMethod(BlackBoxMethod):
 
     def shap_values(self, rows: pd.DataFrame) -> ShapValues:
         """The subset formula, applied to each row's table."""
-        return ShapValues(np.vstack([_shapley_values(tables.T) for tables in self._tables(rows)]))
+        return ShapValues(np.vstack([_shapley_values(tables.T) for tables in self._payoff_tables(rows)]))
 
     def interactions(self, rows: pd.DataFrame) -> Floats:
         """What player i adds is a game among the others. j's value in it is their interaction."""
         n, parts = self.problem.n_players, []
-        for tables in self._tables(rows):
+        for tables in self._payoff_tables(rows):
             parts.append(values := np.zeros((len(tables), n, n)))
             for i, own in enumerate(_shapley_values(tables.T).T):
                 values[:, i, np.arange(n) != i] = _shapley_values(contributions(tables.T, i)) / 2

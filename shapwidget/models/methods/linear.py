@@ -5,10 +5,10 @@ import pandas as pd
 from scipy.sparse import csr_array, issparse
 
 from shapwidget.games.game import Orders
+from shapwidget.models.frames import Floats
 from shapwidget.models.libraries import read_slopes
 from shapwidget.models.libraries.meta_estimators import Steps, split
 from shapwidget.models.methods.protocol import Method, Problem, ShapValues, require_additive
-from shapwidget.models.tables import Floats
 
 LOOSEST_TOLERANCE = 1e-2
 
@@ -44,7 +44,7 @@ class LinearMethod(Method):
     def interactions(self, rows: pd.DataFrame) -> Floats:
         return self.shap_values(rows).values[:, :, None] * np.eye(self.problem.n_players) + 0.0  # no −0.0
 
-    def table(self, row: pd.DataFrame) -> Floats:
+    def payoff_table(self, row: pd.DataFrame) -> Floats:
         table = np.array([self.base_value])
         for value in self.shap_values(row).values[0]:
             table = np.concatenate([table, table + value])

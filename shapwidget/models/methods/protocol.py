@@ -11,9 +11,9 @@ import pandas as pd
 
 from shapwidget.display.progress import run_batches
 from shapwidget.games.game import Orders
+from shapwidget.models.frames import Floats, Positions
 from shapwidget.models.libraries.protocol import Declined, NotApplicable
 from shapwidget.models.predictor import Predictor
-from shapwidget.models.tables import Floats, Positions
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Method(ABC):
     def shap_values(self, rows: pd.DataFrame) -> ShapValues: ...
 
     @abstractmethod
-    def table(self, row: pd.DataFrame) -> Floats:
+    def payoff_table(self, row: pd.DataFrame) -> Floats:
         """v(S) for every coalition: bit i of the index is player i."""
 
     @abstractmethod

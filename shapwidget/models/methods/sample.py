@@ -12,11 +12,11 @@ import pandas as pd
 from shapwidget.display import say
 from shapwidget.display.numbers import NOISE
 from shapwidget.engine.sampling import standard_error
+from shapwidget.models.frames import Flags, Floats
 from shapwidget.models.hybrids import Hybrids, blocks
 from shapwidget.models.methods.control_variates import less_noisy
 from shapwidget.models.methods.enumerate import BlackBoxMethod
 from shapwidget.models.methods.protocol import ShapValues
-from shapwidget.models.tables import Flags, Floats
 
 # A batch has about this many steps, to stay in the cache, but never too few draws to fit control variates.
 STEPS_AT_ONCE, FEWEST_DRAWS_AT_ONCE, MOST_DRAWS_AT_ONCE = 2**18, 2**6, 2**11

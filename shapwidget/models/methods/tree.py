@@ -7,11 +7,11 @@ import pandas as pd
 
 from shapwidget.games.game import Orders
 from shapwidget.models import libraries
+from shapwidget.models.frames import Floats
 from shapwidget.models.libraries.meta_estimators import Steps, last_step, terms_of, unwrap
 from shapwidget.models.libraries.protocol import Declined, Encoding
 from shapwidget.models.methods.protocol import Method, Problem, ShapValues, require_additive
 from shapwidget.models.predictor import Predictor
-from shapwidget.models.tables import Floats
 from shapwidget.trees import NONE, CategorySets, Ensemble, Nodes, TreeSolver
 
 
@@ -97,8 +97,8 @@ class TreeMethod(Method):
     def interactions(self, rows: pd.DataFrame) -> Floats:
         return self._solver.interactions(self._columns(rows))
 
-    def table(self, row: pd.DataFrame) -> Floats:
-        return self._solver.table(self._columns(row))
+    def payoff_table(self, row: pd.DataFrame) -> Floats:
+        return self._solver.payoff_table(self._columns(row))
 
     def values_along(self, row: pd.DataFrame, orders: Orders) -> Floats:
         return self._solver.values_along(self._columns(row), orders)
