@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from shapwidget.display import cell, number, say, say_count, say_list
-from shapwidget.models.explainer import Explainer, PathExplainer
+from shapwidget.models.explainer import Explainer
 from shapwidget.models.frames import Flags, Floats, Positions
 from shapwidget.models.libraries.protocol import Declined
 from shapwidget.models.methods.tree import Member, TreeModel
+from shapwidget.models.path_explainer import PathExplainer
 from shapwidget.trees import NONE
 
 
