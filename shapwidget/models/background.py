@@ -1,11 +1,6 @@
-"""The background: the rows that stand in for absent features, and the form that all input takes.
-
-A hybrid row mixes a row with a background row, so each column needs a dtype that holds both.
-"""
+"""The background: the rows that stand in for absent features, and the form that all input takes."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -13,6 +8,7 @@ import pandas as pd
 from scipy.sparse import issparse
 
 from shapwidget.display import quoted
+from shapwidget.models.dtypes import differing_dtypes, in_dtypes_of
 from shapwidget.models.frames import column_names, package_of, stacked, to_frame, to_polars, to_sparse
 from shapwidget.models.libraries import fitted_names, fitted_width
 
@@ -34,7 +30,7 @@ class Background:
         if isinstance(data, list | tuple | Mapping):  # typed numbers are numbers, even beside a None
             numbers = self.frame.infer_objects().select_dtypes("number")
             self.frame = self.frame.astype(numbers.dtypes.to_dict())
-        elif isinstance(data, np.ndarray) and data.dtype == object:  # nothing but gaps may be labels too
+        elif isinstance(data, np.ndarray) and data.dtype == object:  # an empty column may be for labels
             self.frame = self.frame.astype(dict.fromkeys(self.frame.columns[self.frame.isna().all()], object))
         self.columns = self.frame.columns.tolist()
         self.sparse_form = type(data)((1, 1), dtype=data.dtype) if issparse(data) else None
@@ -68,17 +64,16 @@ class Background:
             frame = frame.mask(frame == 0, -0.0)  # a dense array has no blanks: its zeros are stored
         return frame.reindex(columns=self.frame.columns), one_row
 
-    def rows(self, data: Any) -> tuple[pd.DataFrame, bool]:
-        """The same, in the background's dtypes or wider ones."""
-        frame, one_row = self.read(data)
-        return in_dtypes_of(frame, self.frame), one_row
+    def in_same_form(self, frame: pd.DataFrame) -> Any:
+        """Rows with the background's columns in order, as the model takes them."""
+        return self.for_model(in_dtypes_of(frame.set_axis(self.columns, axis=1), self.frame))
 
     def lacks_blanks_of(self, data: Any) -> bool:
         """Whether `data` is sparse and the background is not."""
         return issparse(data) and self.sparse_form is None
 
     def followed_by(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """The background, then some rows from `rows()`, in the dtypes of those."""
+        """The background and then `rows`, in the dtypes of `rows`, which must hold both."""
         widened = {name: wide for name, (wide, _) in differing_dtypes(rows, self.frame).items()}
         return stacked(self.frame.astype(widened) if widened else self.frame, rows)
 
@@ -127,78 +122,3 @@ def _model_order(model: Any, labels: Any, width: int) -> list[int]:
     if extra := [str(labels[i]) for i in sorted(set(range(width)) - set(order))]:
         raise ValueError(f"The model was not fitted on {quoted(extra)}. Drop that from the background.")
     return order
-
-
-def differing_dtypes(rows: pd.DataFrame, background: pd.DataFrame) -> dict[str, tuple[Any, Any]]:
-    """The columns whose dtypes differ, each with the rows' dtype and the background's."""
-    return {
-        name: (has, wanted)
-        for name, has, wanted in zip(rows.columns.tolist(), rows.dtypes, background.dtypes, strict=True)
-        # Unordered categories count as equal in any order, though their codes differ.
-        if has != wanted
-        or (isinstance(has, pd.CategoricalDtype) and not has.categories.equals(wanted.categories))
-    }
-
-
-def in_dtypes_of(rows: pd.DataFrame, background: pd.DataFrame) -> pd.DataFrame:
-    """Where a value doesn't fit, such as 2.5 in a column of integers, the dtype widens to hold it."""
-    differing = differing_dtypes(rows, background).items()
-    return with_columns(rows, {name: cast_column(rows[name], wanted) for name, (_, wanted) in differing})
-
-
-def with_columns(frame: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
-    """As `assign`, in time that is in proportion to the number of columns."""
-    if not columns:
-        return frame
-    return pd.DataFrame(dict(frame.items()) | columns, frame.index)
-
-
-def cast_column(column: "pd.Series[Any]", dtype: Any) -> Any:
-    """The column's values in `dtype`, or failing that in the nearest dtype that changes none of them."""
-    # The common case, kept quick: X.iloc[0] has turned the integers into floats.
-    if column.dtype == np.float64 and isinstance(dtype, np.dtype) and dtype.kind == "i":
-        with np.errstate(invalid="ignore"):
-            if ((whole := column.to_numpy().astype(dtype)) == column.to_numpy()).all():
-                return whole
-    if dtype.kind == "M" and column.isna().all():
-        return pd.Series(pd.NaT, column.index, dtype=dtype)
-    if dtype.kind == "M" and column.dtype.kind == "O":
-        column = _as_dates(column, getattr(dtype, "tz", None))
-    values, gaps = column.to_numpy(dtype=object, copy=True), column.isna().to_numpy()
-    present = values[~gaps]
-    if isinstance(dtype, pd.CategoricalDtype):
-        unseen = pd.unique(present[dtype.categories.get_indexer(pd.Index(present, dtype=object)) < 0])
-        labels = pd.Index([*dtype.categories, *unseen]) if len(unseen) else dtype.categories
-        codes = labels.get_indexer(pd.Index(values, dtype=object))
-        return pd.Categorical.from_codes(codes, labels, dtype.ordered)
-
-    candidates = [dtype]
-    if pd.api.types.is_numeric_dtype(dtype):
-        objects: Any = present if column.dtype.kind == "O" else []
-        if text := [x for x in objects if not isinstance(x, Number | np.bool_)]:
-            raise ValueError(
-                f"The column {column.name!r} holds numbers, but got {quoted(text, 3)}. "
-                "Give numbers, or NaN for a gap."
-            )
-        wider = ["int64", "float64"] if isinstance(dtype, np.dtype) else ["Int64", "Float64"]
-        candidates += wider if dtype.kind in "biu" else wider[1:]
-    if not pd.api.types.is_object_dtype(dtype):
-        values[gaps] = [x if isinstance(x, float) else np.nan for x in values[gaps]]  # any dtype takes NaN
-    for candidate in candidates:
-        with suppress(TypeError, ValueError, OverflowError), np.errstate(all="ignore"):
-            cast = pd.Series(values, column.index, dtype=object).astype(candidate)
-            if (cast.isna() == gaps).all() and (cast.to_numpy(dtype=object)[~gaps] == present).all():
-                return cast
-    return column.astype(object)
-
-
-def _as_dates(column: "pd.Series[Any]", zone: Any) -> "pd.Series[Any]":
-    """Dates typed as text. Only the ISO form is taken, as 03/04 is another day in another country."""
-    try:
-        dates = pd.to_datetime(column, format="ISO8601")
-    except (TypeError, ValueError):
-        raise ValueError(
-            f"The column {column.name!r} holds dates, but got {quoted(column, 3)}. "
-            "Give dates, or text such as '2020-03-31'."
-        ) from None
-    return dates if dates.dt.tz else dates.dt.tz_localize(zone)

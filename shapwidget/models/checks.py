@@ -1,6 +1,5 @@
 """SHAP values need a model that gives each row one prediction: now and later, alone or among other rows."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 from typing import Any, NoReturn
@@ -9,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from shapwidget.display import number, quoted
-from shapwidget.models.background import cast_column, differing_dtypes, in_dtypes_of, with_columns
+from shapwidget.models import dtypes
 from shapwidget.models.frames import Floats
 from shapwidget.models.predictor import IF_REFITTED, Predictor
 
@@ -24,7 +23,7 @@ ROW_AFFECTS_ROW = (
 )
 
 
-class Guard:
+class ModelChecker:
     """Asks the model again, and raises an error only on the evidence of the model's own predictions."""
 
     def __init__(self, predictor: Predictor) -> None:
@@ -75,8 +74,8 @@ class Guard:
 
     def require_rows_independent(self, rows: pd.DataFrame, predictions: Floats) -> None:
         """The rows that would show it most must get the same predictions with no other row beside them."""
-        gaps = rows.isna().to_numpy().sum(axis=1)
-        for i in {predictions.argmin(), predictions.argmax(), *([gaps.argmax()] if gaps.any() else [])}:
+        missing = rows.isna().to_numpy().sum(axis=1)
+        for i in {predictions.argmin(), predictions.argmax(), *([missing.argmax()] if missing.any() else [])}:
             try:  # twice, as a function may squeeze a single row
                 alone = self._predictor.unchecked(self._background.for_model(rows.take([i, i])))
             except Exception:  # It needs a fuller batch. The sums of its SHAP values are still checked.
@@ -89,28 +88,28 @@ class Guard:
         self.require_unchanged()
         raise ValueError(ROW_AFFECTS_ROW) from None
 
-    def rows(self, data: Any) -> tuple[pd.DataFrame, bool]:
+    def read_rows(self, data: Any) -> tuple[pd.DataFrame, bool]:
         """The user's rows, and whether they were given as one row.
 
-        A hybrid needs one dtype a column. Those are taken in which the model predicts the rows as it does in
-        the user's own table, and the background as it did at first.
+        A hybrid row needs one dtype for each column. We choose dtypes that change no prediction, for the rows
+        or for the background.
         """
         background = self._background
         given, one_row = background.read(data)
-        usual = in_dtypes_of(given, background.frame)
+        usual = dtypes.in_dtypes_of(given, background.frame)
         has_dtypes = hasattr(data, "columns") or (background.as_array and getattr(data, "ndim", 0) == 2)
-        chosen = _deliberate_dtypes(given, background.frame, has_dtypes)
-        own = with_columns(usual, {name: given[name] for name in chosen})
+        chosen = dtypes.deliberate_dtypes(given, background.frame, has_dtypes)
+        own = dtypes.with_columns(usual, {name: given[name] for name in chosen})
         expected = None
         if chosen or background.lacks_blanks_of(data):
-            # If the model refuses the table as it is, any form that it takes will do.
+            # If the model refuses the table as it is, any form that it accepts is good enough.
             with suppress(Exception):
                 as_given = data if background.lacks_blanks_of(data) else background.for_model(own)
                 expected = self._predictor.unchecked(as_given)
-        if expected is None and not differing_dtypes(usual, background.frame):
+        if expected is None and not dtypes.differing_dtypes(usual, background.frame):
             return usual, one_row
 
-        for rows in chain([usual], _other_dtypes(usual, background.frame, own)):
+        for rows in chain([usual], dtypes.other_dtypes(usual, background.frame, own)):
             try:
                 now, predictions = self._background_and(rows)
             except Exception:
@@ -128,7 +127,7 @@ class Guard:
                 "The model reads a sparse matrix's blanks as gaps, but the background is dense and has none. "
                 "Give the background as a sparse matrix too."
             )
-        differing = differing_dtypes(own, self._background.frame)
+        differing = dtypes.differing_dtypes(own, self._background.frame)
         has, wanted = next(iter(differing.values()))
         raise ValueError(
             f"The model's predictions depend on the dtype of {quoted(differing, 3)}, which is {has} in the "
@@ -138,39 +137,6 @@ class Guard:
 
     def _background_and(self, rows: pd.DataFrame) -> list[Floats]:
         return np.split(self._predictor(self._background.followed_by(rows)), [len(self._baseline)])
-
-
-def _deliberate_dtypes(rows: pd.DataFrame, background: pd.DataFrame, is_table: bool) -> list[str]:
-    """The columns whose dtype the user chose, and the model may notice. A dict or a list has none."""
-
-    def matters(name: str, has: Any, wanted: Any) -> bool:
-        if isinstance(wanted, pd.CategoricalDtype):  # categories go by label
-            return False
-        if pd.api.types.is_object_dtype(has):
-            return is_table and isinstance(wanted, pd.StringDtype) and bool(rows[name].isna().any())
-        return is_table or (has.kind == "f" and has.itemsize < 8)
-
-    return [name for name, dtypes in differing_dtypes(rows, background).items() if matters(name, *dtypes)]
-
-
-def _other_dtypes(rows: pd.DataFrame, background: pd.DataFrame, own: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    """For a model that notices the dtypes of `in_dtypes_of`: the rows in other dtypes to try."""
-    widened, dtypes = differing_dtypes(rows, background), background.dtypes
-    floats = [name for name, (has, _) in widened.items() if has == np.float64]
-    if floats:
-        yield rows.astype({name: dtypes[name] if dtypes[name].kind == "f" else np.float32 for name in floats})
-    if whole := [name for name in floats if background[name].dtype.kind in "biu"]:
-        yield with_columns(rows, {name: _with_whole_numbers(rows[name], dtypes[name]) for name in whole})
-    # The background takes on the rows' own dtypes, if no more than its floats' last digits are lost.
-    theirs = differing_dtypes(own, background).items()
-    fits = (has.kind == "f" or cast_column(background[name], has).dtype == has for name, (has, _) in theirs)
-    if theirs and all(fits):
-        yield own
-
-
-def _with_whole_numbers(column: "pd.Series[Any]", dtype: Any) -> "pd.Series[Any]":
-    values = [dtype.type(x).item() if x.is_integer() else x for x in column.tolist()]
-    return pd.Series(values, column.index, dtype=object)
 
 
 def _is_same(now: Floats, first: Floats) -> bool:

@@ -60,7 +60,7 @@ class BaseExplainer(ABC):
         [6.0]
         """
         choice, frame, _ = self._take_rows(rows)
-        return choice.guard.predict(frame)
+        return choice.checker.predict(frame)
 
     def __call__(self, rows: Any) -> Explanation:
         """Explain some rows.
@@ -239,7 +239,7 @@ class Explainer(BaseExplainer):
         return self._game(ConditionalGame if conditional else MarginalGame, row, title)
 
     def _take_rows(self, rows: Any) -> tuple[MethodChoice, pd.DataFrame, bool]:
-        return self._choice, *self._choice.guard.rows(rows)
+        return self._choice, *self._choice.checker.read_rows(rows)
 
     def __repr__(self) -> str:
         facts = say(

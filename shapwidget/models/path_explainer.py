@@ -17,7 +17,8 @@ from scipy.sparse import issparse
 from shapwidget.display import number, say
 from shapwidget.display.model_labels import absent_feature, caption
 from shapwidget.games.coalitions import group
-from shapwidget.models.background import ROWS, cast_column, fitted_positions, require_rows
+from shapwidget.models.background import ROWS, fitted_positions, require_rows
+from shapwidget.models.dtypes import cast_column
 from shapwidget.models.explainer import BaseExplainer
 from shapwidget.models.frames import column_names, package_of, read_table, to_frame
 from shapwidget.models.libraries import fitted_names, fitted_width, library_of
@@ -120,7 +121,7 @@ class PathExplainer(BaseExplainer):
         table, one_row = self._as_table(rows)
         predictor = Predictor(self._model, table[:1], "raw", self.target, self.players)
         choice = PathChoice(Problem(predictor, group(predictor.background.columns, {})), self)
-        return choice, choice.guard.rows(table)[0], one_row
+        return choice, choice.checker.read_rows(table)[0], one_row
 
     def _read_trees(self, target: Any) -> tuple[TreeModel, Predictor]:
         try:

@@ -194,9 +194,9 @@ class SolvedGame(PredictionGame):
     def _unchanged(self) -> CheckedRows:
         """A game never changes, so payoffs that are worked out late must come from the same model."""
         if not self._checked.method.reads_model:
-            guard = self._choice.guard
-            if not guard.agree(guard.predict(self._row), self._checked.predictions):
-                guard.raise_inconsistent()
+            checker = self._choice.checker
+            if not checker.agree(checker.predict(self._row), self._checked.predictions):
+                checker.raise_inconsistent()
         return self._checked
 
     def _checked_payoffs(self, work: Callable[[Method], Floats]) -> Floats:
@@ -263,10 +263,10 @@ class MarginalGame(SolvedGame, MeanOverRowsGame):
         # Where the payoff is known, their mean shows whether the model is still the same.
         if "_table" in vars(self):
             predictions = self._predictor(rows)
-            if not self._choice.guard.agree(predictions.mean(), self.value(coalition), predictions):
+            if not self._choice.checker.agree(predictions.mean(), self.value(coalition), predictions):
                 self._choice.raise_wrong_sum(rows, predictions)
         else:
-            predictions = self._choice.guard.predict(rows)
+            predictions = self._choice.checker.predict(rows)
         return pd.Series(predictions, rows.index, name=self.scale)
 
     def _one_payoff(self, members: tuple[str, ...]) -> float:
@@ -288,7 +288,7 @@ class ConditionalGame(MeanOverRowsGame):
 
     def __init__(self, choice: MethodChoice, row: pd.DataFrame, title: str, units: str) -> None:
         super().__init__(choice, row, title, units)
-        self._checked = CheckedRows(row, choice.guard.predict(row), choice.method)
+        self._checked = CheckedRows(row, choice.checker.predict(row), choice.method)
         pool = self._predictor.background.followed_by(row)
         codes = pool.apply(lambda column: pd.factorize(column)[0]).to_numpy()
         same, owners = codes[:-1] == codes[-1], choice.problem.owners

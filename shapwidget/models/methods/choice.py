@@ -11,7 +11,7 @@ import pandas as pd
 
 from shapwidget.display import say
 from shapwidget.games.coalitions import Coalition, group
-from shapwidget.models.checks import Guard
+from shapwidget.models.checks import ModelChecker
 from shapwidget.models.explanation import Explanation
 from shapwidget.models.frames import Floats, stacked
 from shapwidget.models.hybrids import Hybrids
@@ -66,11 +66,11 @@ class MethodChoice:
     """The method in use for a problem: the one that was `asked` for, or with "auto" the first that serves."""
 
     def __init__(self, problem: Problem, asked: str) -> None:
-        self.predictor, self.guard, self._asked = problem.predictor, Guard(problem.predictor), asked
+        self.predictor, self.checker, self._asked = problem.predictor, ModelChecker(problem.predictor), asked
         self._choose(problem)
 
     def regrouped(self, groups: Mapping[str, Coalition]) -> Self:
-        self.guard.require_unchanged()
+        self.checker.require_unchanged()
         players, other = group(self.predictor.background.columns, groups), copy(self)
         other._choose(replace(self.problem, groups=players, declined={}, notes={}))
         return other
@@ -79,7 +79,7 @@ class MethodChoice:
         """Ask the model about the rows. A method that reads it must agree on them and on some hybrids."""
         method = self.method
         trial = stacked(rows, self._some_hybrids(rows, TRIAL_HYBRIDS)) if method.reads_model else rows
-        predictions = self.guard.predict(trial)
+        predictions = self.checker.predict(trial)
         if method.reads_model:
             # The other rows of a long table are checked later, for free: their values must add up.
             last = slice(-2 * TRIAL_HYBRIDS, None)
@@ -87,7 +87,7 @@ class MethodChoice:
                 self._compare(method, method.predict(trial.iloc[last]), predictions[last])
                 return CheckedRows(rows, predictions[: len(rows)], method)
             method = self._next_method(method)
-        self.guard.require_rows_independent(rows, predictions[: len(rows)])
+        self.checker.require_rows_independent(rows, predictions[: len(rows)])
         return CheckedRows(rows, predictions[: len(rows)], method)
 
     def shap_values(self, checked: CheckedRows) -> tuple[Method, ShapValues]:
@@ -105,16 +105,16 @@ class MethodChoice:
                 total = method.base_value + added.sum(axis=1)
                 if method.reads_model:
                     self._compare(method, total, checked.predictions, added)
-                elif not self.guard.agree(total, checked.predictions, added):
+                elif not self.checker.agree(total, checked.predictions, added):
                     self.raise_wrong_sum(checked.rows, checked.predictions)
                 return method, result
             method = self._next_method(method)
 
     def raise_wrong_sum(self, rows: pd.DataFrame, predictions: Floats) -> NoReturn:
         """A sum is our own arithmetic. The model is the cause only if the rows change among hybrids."""
-        again = self.guard.predict(stacked(rows, self._some_hybrids(rows, 16 * TRIAL_HYBRIDS)))
-        if not self.guard.agree(again[: len(rows)], predictions):
-            self.guard.raise_inconsistent()
+        again = self.checker.predict(stacked(rows, self._some_hybrids(rows, 16 * TRIAL_HYBRIDS)))
+        if not self.checker.agree(again[: len(rows)], predictions):
+            self.checker.raise_inconsistent()
         raise ArithmeticError(
             "The SHAP values don't add up to the prediction, so none are given. The model gave the same "
             "predictions when it was asked again, so this may be a fault in shapwidget: please report it."
@@ -124,7 +124,7 @@ class MethodChoice:
         self.problem = problem
         self.method = self._first_of(list(METHODS) if self._asked == "auto" else [self._asked])
         if not self.method.reads_model and len(self.predictor.background) > 1:
-            self.guard.require_rows_independent(self.predictor.background.frame, self.predictor.baseline)
+            self.checker.require_rows_independent(self.predictor.background.frame, self.predictor.baseline)
 
     def _first_of(self, names: list[str]) -> Method:
         for name in names:
@@ -132,7 +132,7 @@ class MethodChoice:
                 method = METHODS[name](self.problem)
                 if method.reads_model:
                     mixed = self._some_hybrids(background := self.predictor.background.frame, TRIAL_HYBRIDS)
-                    predictions = np.concatenate([self.predictor.baseline, self.guard.remember(mixed)])
+                    predictions = np.concatenate([self.predictor.baseline, self.checker.remember(mixed)])
                     self._compare(method, method.predict(stacked(background, mixed)), predictions)
                 return method
         raise ValueError(" ".join(["No method serves here.", *self.problem.declined.values()]))
@@ -160,7 +160,7 @@ class MethodChoice:
     def _on_decline(self, name: str, reason: Declined) -> None:
         """Keep the reason why a method declines. If the caller named that method, raise it."""
         if not isinstance(reason, NotApplicable):
-            self.guard.require_unchanged()
+            self.checker.require_unchanged()
             if name == "tree":
                 self.problem.notes[name] = say("The tree method can't be used. {reason}", reason=reason)
         self.problem.declined[name] = str(reason)

@@ -89,9 +89,7 @@ class ModelViewData:
         for name, edit in dict(edits).items():
             for column, value in self.columns[name].cells(edit).items():
                 frame[column] = pd.Series([value], frame.index, dtype=object)
-        if self._form is None:
-            return frame
-        return self._form.for_model(self._form.rows(frame.set_axis(self._form.columns, axis=1))[0])
+        return frame if self._form is None else self._form.in_same_form(frame)
 
     def orders(self, about: dict[str, Any]) -> OrderViewData:
         """The orders that give the SHAP values of `about`, a row with its edits."""
