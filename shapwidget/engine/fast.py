@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from shapwidget.engine.definitions import weight
 from shapwidget.games.game import Game, Orders, require_game
 from shapwidget.games.payoffs import Number, Table, as_float, over_one_denominator
 
@@ -139,6 +140,14 @@ def _weighted(totals: Table, n: int) -> list[Fraction]:
 def shapley_of_table(table: Table) -> NDArray[np.float64]:
     """The Shapley values as floats."""
     return np.array([as_float(value) for value in shapley_values(table, exactly=False)])
+
+
+def shapley_of_tables(tables: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The subset formula for many games at once: from coalitions × games to games × players."""
+    n = len(tables).bit_length() - 1
+    sizes = coalition_sizes(n)[: len(tables) // 2]  # of the coalitions that lack one player
+    weights = np.array([float(weight(size, n)) for size in range(n)])[sizes]
+    return np.reshape([weights @ contributions(tables, i) for i in range(n)], (n, tables.shape[1])).T
 
 
 def added_by_player(totals: Table, orders: Orders) -> Table:

@@ -291,7 +291,7 @@ class Game(ShownAsTable):
     @property
     def table_is_cheap(self) -> bool:
         """Whether the game has its table, or a faster way to it than one Python call a coalition."""
-        return "_table" in vars(self)
+        return self._is_tabulated
 
     def own_values(self) -> Any:
         """Ask whether the game has a way to its values that needs no table, as a model's game may.
@@ -387,7 +387,7 @@ class Game(ShownAsTable):
         return concatenated([as_table(map(self._payoff, piece), self._payoff_name) for piece in pieces])
 
     def _payoffs_along(self, orders: Orders) -> Table:
-        if "_table" in vars(self):
+        if self._is_tabulated:
             return np.take(self._table, np.pad(np.cumsum(1 << orders, axis=1), [(0, 0), (1, 0)]))
         masks = (accumulate((1 << i for i in order), initial=0) for order in orders.tolist())
         payoffs = as_table((self._payoff(mask) for path in masks for mask in path), self._payoff_name)
@@ -396,6 +396,11 @@ class Game(ShownAsTable):
     @cached_property
     def _table(self) -> Table:
         return as_table(self._tabulate(), self._payoff_name)
+
+    @property
+    def _is_tabulated(self) -> bool:
+        """Whether `_table` is already computed. Reading `_table` to find out would compute it."""
+        return "_table" in vars(self)
 
     def _payoff_name(self, mask: int) -> str:
         return f"The payoff of {braces(self.members(mask))}"
@@ -458,7 +463,7 @@ class _FunctionGame(Game):
         return _FunctionGame, (self.players, self._v, self.title, self.units)
 
     def _payoff(self, mask: int) -> Number:
-        return super()._payoff(mask) if "_table" in vars(self) else self._remembered(mask)
+        return super()._payoff(mask) if self._is_tabulated else self._remembered(mask)
 
     def _ask(self, mask: int) -> Number:
         try:

@@ -28,26 +28,26 @@ class ModelChecker:
 
     def __init__(self, predictor: Predictor) -> None:
         self._predictor, self._background = predictor, predictor.background
-        self._baseline = predictor.baseline
-        self._first_calls = {"background": (self._background.frame, self._baseline)}
+        self._at_first = predictor.background_predictions
+        self._first_calls = {"background": (self._background.frame, self._at_first)}
         single = predictor.single_precision or np.dtype(np.float32) in set(self._background.frame.dtypes)
         self._of_spread, self._of_size = (1e-4, 2e-6) if single else (1e-5, 1e-9)
         # Any model may work in float32 inside. A few rows may have no spread to measure that against.
-        if len(self._baseline) < FEW_BACKGROUND_ROWS:
+        if len(self._at_first) < FEW_BACKGROUND_ROWS:
             self._of_spread, self._of_size = 1e-4, 1e-5
 
     def agree(self, first: Any, second: Any, terms: Any = ()) -> bool:
         """Equal, up to the rounding that a model's sums may show from one batch to another."""
-        everything = np.concatenate([self._baseline, *map(np.ravel, (first, second, terms))])
+        everything = np.concatenate([self._at_first, *map(np.ravel, (first, second, terms))])
         allowed = self._of_spread * np.ptp(everything) + self._of_size * np.abs(everything).max()
         return bool(np.abs(first - second).max() <= allowed < np.inf)
 
     def predict(self, rows: pd.DataFrame) -> Floats:
         """Predictions, from a model that still gives every background row the one that it gave at first."""
         now, predictions = self._background_and(rows)
-        if not _is_same(now, self._baseline):
+        if not _is_same(now, self._at_first):
             self.require_unchanged()
-            if not self.agree(now, self._baseline, predictions):
+            if not self.agree(now, self._at_first, predictions):
                 raise ValueError(ROW_AFFECTS_ROW)
         return predictions
 
@@ -116,7 +116,7 @@ class ModelChecker:
                 if rows is usual:  # Any other dtypes were our own guess, so their error is not the user's.
                     raise
                 continue
-            if self.agree(now, self._baseline) and (expected is None or self.agree(predictions, expected)):
+            if self.agree(now, self._at_first) and (expected is None or self.agree(predictions, expected)):
                 return rows, one_row
         self._refuse_form(data, own)
 
@@ -136,7 +136,7 @@ class ModelChecker:
         )
 
     def _background_and(self, rows: pd.DataFrame) -> list[Floats]:
-        return np.split(self._predictor(self._background.followed_by(rows)), [len(self._baseline)])
+        return np.split(self._predictor(self._background.followed_by(rows)), [len(self._at_first)])
 
 
 def _is_same(now: Floats, first: Floats) -> bool:

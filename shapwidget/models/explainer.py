@@ -114,7 +114,7 @@ class BaseExplainer(ABC):
                 "Explain fewer rows at a time, or use fewer players."
             )
         checked = choice.check(frame)
-        method, values = choice.run(checked, lambda one: one.interactions(frame), lambda v: v.sum(axis=2))
+        method, values = choice.run_checked(checked, lambda one: one.interactions(frame), lambda v: v.sum(2))
         found = ShapValues(values.sum(axis=2))
         explanation = checked.explanation(method, found, self._game_kind, self.title, self.units)
         pairs = Interactions(values, explanation)

@@ -17,7 +17,7 @@ from shapwidget.models.predictor import Predictor
 ROWS_AT_ONCE, CELLS_AT_ONCE = 2**14, 2**21
 
 
-class blocks(Sequence[tuple[slice, ...]]):
+class BatchPlan(Sequence[tuple[slice, ...]]):
     """The plan of all batches: a grid of `shape`, cut into even blocks of at most `most` cells.
 
     The last axis is filled first. The plan depends on the sizes alone, so any workers give the same result.
@@ -40,79 +40,80 @@ class blocks(Sequence[tuple[slice, ...]]):
 
 
 class Hybrids:
-    """Mixes `rows` with the background. `owners` holds each column's player."""
+    """Mixes `rows` with the background. The *pool* is the background followed by the rows."""
 
-    def __init__(self, predictor: Predictor, rows: pd.DataFrame, owners: Positions) -> None:
-        self.predictor, self.rows, self.owners = predictor, rows, owners
-        self.n_players, self.n_background = int(owners.max()) + 1, len(predictor.background)
+    def __init__(self, predictor: Predictor, rows: pd.DataFrame, player_of_column: Positions) -> None:
+        self.predictor, self.rows, self.player_of_column = predictor, rows, player_of_column
+        self.n_background, self.n_columns = predictor.background.frame.shape
+        self.n_players = int(player_of_column.max()) + 1
         self._pool = predictor.background.followed_by(rows)
-        self.narrow = np.min_scalar_type(len(self._pool))  # the fastest dtype for positions
+        self.index_dtype = np.min_scalar_type(len(self._pool))  # the fastest dtype for positions
 
-    def frame(self, row: Any, donor: Positions, fixed: Flags) -> pd.DataFrame:
-        """Hybrid k is background row donor[k], with row[k]'s values for each player p where fixed[p, k]."""
-        shift = (self.n_background + row - donor).astype(self.narrow)
-        sources = donor.astype(self.narrow) + fixed * shift  # positions in the pool
+    def frame(self, row: Any, background_row: Positions, fixed: Flags) -> pd.DataFrame:
+        """Hybrid k is background_row[k], with row[k]'s values for each player p where fixed[p, k]."""
+        shift = (self.n_background + row - background_row).astype(self.index_dtype)
+        sources = background_row.astype(self.index_dtype) + fixed * shift  # positions in the pool
         if self._block is not None:
-            mixed = np.empty((len(self.owners), len(donor)), self._block.dtype)
-            for values, player, column in zip(self._block, self.owners, mixed, strict=True):
+            mixed = np.empty((self.n_columns, len(background_row)), self._block.dtype)
+            for values, player, column in zip(self._block, self.player_of_column, mixed, strict=True):
                 values.take(sources[player], out=column, mode="clip")  # which skips the check of bounds
             return pd.DataFrame(mixed.T, columns=self._pool.columns, copy=False)
-        columns = zip(self._pool, self._columns, self.owners, strict=True)
+        columns = zip(self._pool, self._columns, self.player_of_column, strict=True)
         return pd.DataFrame({name: _take(values, sources[p]) for name, values, p in columns}, copy=False)
 
     def at_random(self, count: int) -> pd.DataFrame:
         """Some hybrids, the same on every run."""
         random = np.random.default_rng(0)
-        row, donor = (random.integers(size, size=count) for size in (len(self.rows), self.n_background))
-        return self.frame(row, donor, random.random((self.n_players, count)) < 0.5)
+        row, background_row = (random.integers(n, size=count) for n in (len(self.rows), self.n_background))
+        return self.frame(row, background_row, random.random((self.n_players, count)) < 0.5)
 
     def predict(self, count: int, describe: Callable[[slice], tuple[Any, Positions, Flags]]) -> Floats:
         """Predictions for `count` hybrids, a part at a time. `describe` gives `frame`'s arguments."""
-        parts = blocks([count], min(ROWS_AT_ONCE, CELLS_AT_ONCE // len(self.owners)))
+        parts = BatchPlan([count], min(ROWS_AT_ONCE, CELLS_AT_ONCE // self.n_columns))
         return np.concatenate([self._predict(*describe(part)) for (part,) in parts])
 
-    def along_orders(self, row: int, donors: slice, ranks: Positions) -> Floats:
-        """Predictions by donor, order and number who have joined. `ranks` holds each player's place."""
+    def along_orders(self, row: int, background: slice, ranks: Positions) -> Floats:
+        """Predictions by background row, order and step. `ranks` holds each player's place in the order."""
         # A player whose value the background row already has leaves the prediction as it was.
         changes = np.zeros(ranks.shape, dtype=bool)
-        np.put_along_axis(changes, ranks, self.differs(slice(row, row + 1), donors)[0, :, None], axis=2)
+        np.put_along_axis(changes, ranks, self.differs(slice(row, row + 1), background)[0, :, None], axis=2)
         made = np.pad(changes.cumsum(axis=2, dtype=np.int32), [(0, 0), (0, 0), (1, 0)])
         at_start, at_end = made == 0, made[..., -1:] == made
         needed = np.diff(made, prepend=-1) > 0
         needed[:, 1:] &= ~(at_start | at_end)[:, 1:]  # all orders start and end on the same two hybrids
 
-        donor, order, joined = np.nonzero(needed)
+        which, order, joined = np.nonzero(needed)
         predictions = self.predict(
-            len(donor), lambda k: (row, donors.start + donor[k], joined[k] > ranks[donor[k], order[k]].T)
+            len(which), lambda k: (row, background.start + which[k], joined[k] > ranks[which[k], order[k]].T)
         )
         totals: Floats = predictions[np.cumsum(needed) - 1].reshape(needed.shape)
         totals = np.where(at_end, totals[:, :1, -1:], totals)
         return np.where(at_start, totals[:, :1, :1], totals)
 
-    def differs(self, rows: slice, donors: slice) -> Flags:
-        """By row, donor and player: would fixing that player change the donor at all?"""
-        ours, theirs = self._codes[self.n_background :][rows], self._codes[: self.n_background][donors]
+    def differs(self, rows: slice, background: slice) -> Flags:
+        """By row, background row and player: would fixing that player change the background row at all?"""
+        ours, theirs = self._codes[self.n_background :][rows], self._codes[: self.n_background][background]
         return np.not_equal(ours[:, None], theirs[None])
 
-    def _predict(self, row: Any, donor: Positions, fixed: Flags) -> Floats:
+    def _predict(self, row: Any, background_row: Positions, fixed: Flags) -> Floats:
         background = self.predictor.background
         if background.sparse_form is None:
-            given = background.for_model(self.frame(row, donor, fixed), copy=False)
+            given = background.for_model(self.frame(row, background_row, fixed), copy=False)
         else:
-            given = sparse_like(self._sparse(row, donor, fixed), background.sparse_form)
+            given = sparse_like(self._sparse(row, background_row, fixed), background.sparse_form)
         if np.isfinite(predictions := self.predictor.unchecked(given)).all():
             return predictions
-        return self.predictor(self.frame(row, donor, fixed))  # whose error names the row
+        return self.predictor(self.frame(row, background_row, fixed))  # whose error names the row
 
-    def _sparse(self, row: Any, donor: Positions, fixed: Flags) -> Any:
+    def _sparse(self, row: Any, background_row: Positions, fixed: Flags) -> Any:
         """As `frame`, but only the stored cells are mixed."""
-        parts, ours = [], np.broadcast_to(self.n_background + row, donor.shape)
-        for sources, is_fixed in (donor, False), (ours, True):
+        parts, ours = [], np.broadcast_to(self.n_background + row, background_row.shape)
+        for sources, is_fixed in (background_row, False), (ours, True):
             stored = self._sparse_pool[sources].tocoo()
-            kept = fixed[self.owners[stored.col], stored.row] == is_fixed
+            kept = fixed[self.player_of_column[stored.col], stored.row] == is_fixed
             parts.append((stored.data[kept], stored.row[kept], stored.col[kept]))
         values, rows, columns = map(np.concatenate, zip(*parts, strict=True))
-        return coo_array((values, (rows, columns)), shape=(len(donor), len(self.owners))).tocsr()
+        return coo_array((values, (rows, columns)), shape=(len(background_row), self.n_columns)).tocsr()
 
     @cached_property
     def _sparse_pool(self) -> Any:
@@ -132,10 +133,11 @@ class Hybrids:
     @cached_property
     def _codes(self) -> Positions:
         """By pool row and player: a number that rows share when they agree on the player's columns."""
-        if self._block is not None and self._block.itemsize <= 8 and self.n_players == len(self.owners):
-            return self._block.view(f"u{self._block.itemsize}")[np.argsort(self.owners)].T  # the bits will do
+        if self._block is not None and self._block.itemsize <= 8 and self.n_players == self.n_columns:
+            # Each player has one column, so the bits of its values can be the codes.
+            return self._block.view(f"u{self._block.itemsize}")[np.argsort(self.player_of_column)].T
         codes = np.zeros((len(self._pool), self.n_players), dtype=np.int64)
-        for values, player in zip(self._columns, self.owners, strict=True):
+        for values, player in zip(self._columns, self.player_of_column, strict=True):
             codes[:, player] = pd.factorize(codes[:, player] * (len(codes) + 1) + _labelled(values))[0]
         return codes
 

@@ -128,6 +128,6 @@ def _trees_of(explainer: Explainer | PathExplainer) -> TreeModel:
     predictor, width = explainer._predictor, len(explainer._predictor.background.columns)
     try:
         known = getattr(explainer._choice.method, "trees", None)
-        return known or TreeModel(predictor.model, predictor.position, width).matched_to(predictor)
+        return known or TreeModel(predictor.model, predictor.target_index, width).matched_to(predictor)
     except Declined as reason:
         raise ValueError(f"This explainer's model has no tree to show. {reason}") from None

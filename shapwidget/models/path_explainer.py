@@ -131,8 +131,8 @@ class PathExplainer(BaseExplainer):
             row = ensemble.encoding.as_input(np.zeros((1, len(steps.sources))))
             with warnings.catch_warnings(action="ignore"):  # that the row has no column names
                 output = Predictor(next(terms_of(self._model))[1], row, "raw", target)
-            if output.position and ensemble.n_outputs > 1:
-                trees = TreeModel(self._model, output.position, len(self.players))
+            if output.target_index and ensemble.n_outputs > 1:
+                trees = TreeModel(self._model, output.target_index, len(self.players))
             return trees.matched_to(output), output
         except Declined as reason:
             raise ValueError(f"PathExplainer needs a sum of trees. {reason} {ANY_MODEL}") from None
@@ -200,8 +200,9 @@ class PathMethod(TreeMethod):
     """The tree method for the path-dependent game, on the trees that a PathExplainer has read."""
 
     def __init__(self, problem: Problem, trees: TreeModel, solver: TreeSolver) -> None:
-        if not np.array_equal(problem.owners, np.arange(len(problem.owners))):  # players have been merged
-            solver = TreeSolver(trees.ensemble, problem.owners[trees.sources], problem.n_players, None, None)
+        players = problem.player_of_column
+        if not np.array_equal(players, np.arange(len(players))):  # players have been merged
+            solver = TreeSolver(trees.ensemble, players[trees.sources], problem.n_players, None, None)
         self.problem, self.trees, self._solver, self.base_value = problem, trees, solver, solver.base_value
         self.tolerance, self.largest_sum = trees.ensemble.tolerance, trees.ensemble.size
 

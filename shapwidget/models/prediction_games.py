@@ -15,7 +15,6 @@ from shapwidget.games.coalitions import Coalition, group
 from shapwidget.games.game import Game, Orders
 from shapwidget.models.explanation import Explanation
 from shapwidget.models.frames import Flags, Floats, row_of
-from shapwidget.models.hybrids import Hybrids
 from shapwidget.models.methods.choice import CheckedRows, MethodChoice
 from shapwidget.models.methods.enumerate import MAX_ENUMERATED_PLAYERS
 from shapwidget.models.methods.protocol import Method, ShapValues
@@ -201,7 +200,7 @@ class SolvedGame(PredictionGame):
 
     def _checked_payoffs(self, work: Callable[[Method], Floats]) -> Floats:
         """Rows of payoffs that run from nobody to everybody, and end on the model's own numbers."""
-        method, payoffs = self._choice.run(self._unchanged(), work, lambda v: v[:, -1:] - v[:, :1])
+        method, payoffs = self._choice.run_checked(self._unchanged(), work, lambda v: v[:, -1:] - v[:, :1])
         # Each payoff that equals an end moves with it, so that a null player still adds exactly 0.
         at_start, at_end = payoffs == payoffs[:, :1], payoffs == payoffs[:, -1:]
         payoffs[at_start], payoffs[at_end] = method.base_value, self._checked.predictions[0]
@@ -226,13 +225,13 @@ class SolvedGame(PredictionGame):
 
 
 class MarginalGame(SolvedGame, MeanOverRowsGame):
-    """v(S) is the mean prediction with the features of S set in every background row."""
+    """The interventional game: v(S) is the mean prediction with S's features set in every background row."""
 
     kind = "marginal"
 
     def __init__(self, choice: MethodChoice, row: pd.DataFrame, title: str, units: str) -> None:
         super().__init__(choice, row, title, units)
-        self._hybrids = Hybrids(choice.predictor, row, choice.problem.owners)
+        self._hybrids = choice.problem.hybrids(row)
         self._remembered: dict[tuple[str, ...], float] = {}
 
     def hybrid_rows(self, coalition: Coalition) -> pd.DataFrame:
@@ -261,7 +260,7 @@ class MarginalGame(SolvedGame, MeanOverRowsGame):
     def predictions(self, coalition: Coalition) -> "pd.Series[Any]":
         rows = self.hybrid_rows(coalition)
         # Where the payoff is known, their mean shows whether the model is still the same.
-        if "_table" in vars(self):
+        if self._is_tabulated:
             predictions = self._predictor(rows)
             if not self._choice.checker.agree(predictions.mean(), self.value(coalition), predictions):
                 self._choice.raise_wrong_sum(rows, predictions)
@@ -291,8 +290,8 @@ class ConditionalGame(MeanOverRowsGame):
         self._checked = CheckedRows(row, choice.checker.predict(row), choice.method)
         pool = self._predictor.background.followed_by(row)
         codes = pool.apply(lambda column: pd.factorize(column)[0]).to_numpy()
-        same, owners = codes[:-1] == codes[-1], choice.problem.owners
-        self._agrees = np.array([same[:, owners == i].all(axis=1) for i in range(len(self.players))])
+        same, players = codes[:-1] == codes[-1], choice.problem.player_of_column
+        self._agrees = np.array([same[:, players == i].all(axis=1) for i in range(len(self.players))])
         # The coalitions that lack one player have the fewest matches.
         for absent in reversed(self.players):
             known = [player for player in self.players if player != absent]
@@ -316,8 +315,8 @@ class ConditionalGame(MeanOverRowsGame):
         return self.background[found] if found.any() else self._row.copy()
 
     def predictions(self, coalition: Coalition) -> "pd.Series[Any]":
-        found = self.counted(coalition)
-        values = self._predictor.baseline[found] if found.any() else self._checked.predictions.copy()
+        found, of_background = self.counted(coalition), self._predictor.background_predictions
+        values = of_background[found] if found.any() else self._checked.predictions.copy()
         return pd.Series(values, self.rows_behind(coalition).index, name=self.scale)
 
     def explanation(self) -> Explanation:
@@ -332,11 +331,11 @@ class ConditionalGame(MeanOverRowsGame):
     def _payoff(self, mask: int) -> float:
         if mask == 2 ** len(self.players) - 1:
             return float(self._checked.predictions[0])
-        return float(self._predictor.baseline[self.counted(self.members(mask))].mean())
+        return float(self._predictor.background_predictions[self.counted(self.members(mask))].mean())
 
 
 def why_no_conditional_game(columns: pd.DataFrame, matches: int) -> str:
-    """The reason and the cure, or "" if a coalition has a conditional payoff.
+    """Why a coalition has no conditional payoff, and what to do about it. "" if it has one.
 
     `columns` are the background's for that coalition, and `matches` of its rows equal the row there.
     A row has a conditional game if each coalition that lacks one player has a payoff.

@@ -9,7 +9,7 @@ import pandas as pd
 from shapwidget.display import cell, number, say_count
 from shapwidget.display.model_labels import OutputPosition
 from shapwidget.models.frames import column_names, package_of, to_frame
-from shapwidget.models.predictor import choose_target
+from shapwidget.models.outputs import choose_target
 
 KEEP_THE_SUM = ("__getitem__", "sample", "mean", "sum", "__add__", "__sub__", "__mul__", "__truediv__")
 

@@ -15,7 +15,7 @@ from sklearn.linear_model import PoissonRegressor
 
 import shapwidget as sw
 from shapwidget.display import progress
-from shapwidget.models.hybrids import blocks
+from shapwidget.models.hybrids import BatchPlan
 from tests.models.helpers import numbers
 
 X, y = numbers(40, 10)
@@ -104,7 +104,7 @@ def test_an_interrupt_stops_the_work_and_leaves_the_explainer_usable(n_jobs):
 @given(st.lists(st.integers(1, 12), min_size=1, max_size=3), st.integers(0, 200))
 def test_blocks_cover_a_grid_once_and_none_is_too_large(shape, most):
     covered = np.zeros(shape, int)
-    for block in blocks(shape, most):
+    for block in BatchPlan(shape, most):
         covered[block] += 1
         assert 1 <= covered[block].size <= max(most, 1)
     assert (covered == 1).all()

@@ -180,7 +180,7 @@ def test_a_row_that_moves_another_by_a_thousandth_is_noticed(size, dtype):
 
 @pytest.mark.parametrize("error", [0.1, np.nan])
 def test_a_fault_in_our_own_sums_is_not_laid_on_the_model(error, monkeypatch):
-    right = enumeration._shapley_values
-    monkeypatch.setattr(enumeration, "_shapley_values", lambda payoffs: right(payoffs) + error)
+    right = enumeration.shapley_of_tables
+    monkeypatch.setattr(enumeration, "shapley_of_tables", lambda payoffs: right(payoffs) + error)
     with pytest.raises(ArithmeticError, match="fault in shapwidget"):
         sw.Explainer(lambda d: d.a * d.b, X)(X[:1])

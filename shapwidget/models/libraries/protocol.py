@@ -31,7 +31,7 @@ GIVE_A_TABLE = "Give the row as a table that keeps its dtypes, as in X.iloc[[0]]
 
 
 class Declined(Exception):
-    """A method can't serve this model or these rows. The message is a whole sentence that says why."""
+    """A method can't handle this model or these rows. The message is a whole sentence that says why."""
 
 
 class NotApplicable(Declined):
@@ -64,7 +64,7 @@ class Library:
     linear_readers: ClassVar[Mapping[str, Callable[[Any, Any], Slopes]]] = {}
 
     def require_usable(self, model: Any) -> None:
-        """Raise an error that names the cure, if this object of the library can't be explained."""
+        """Raise an error that says what to do, if this object of the library can't be explained."""
 
     def column_names(self, model: Any, given: list[str]) -> Any:
         """The columns that it was fitted on, spelled as in `given`. None if they had no names."""

@@ -1,4 +1,4 @@
-"""Which method serves a model, and the checks of its results against the model's own predictions."""
+"""Which method explains a model, and the checks of its results against the model's own predictions."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -14,7 +14,6 @@ from shapwidget.games.coalitions import Coalition, group
 from shapwidget.models.checks import ModelChecker
 from shapwidget.models.explanation import Explanation
 from shapwidget.models.frames import Floats, stacked
-from shapwidget.models.hybrids import Hybrids
 from shapwidget.models.libraries.protocol import Declined, NotApplicable
 from shapwidget.models.methods.enumerate import EnumerateMethod
 from shapwidget.models.methods.linear import LinearMethod
@@ -32,7 +31,7 @@ TRIAL_HYBRIDS = 64  # a method that reads the model must predict this many as th
 
 
 class CheckedRows(NamedTuple):
-    """Rows to explain, the model's own predictions for them, and the first method that serves them."""
+    """Rows to explain, the model's own predictions for them, and the first method that accepts them."""
 
     rows: pd.DataFrame
     predictions: Floats
@@ -63,7 +62,7 @@ class CheckedRows(NamedTuple):
 
 
 class MethodChoice:
-    """The method in use for a problem: the one that was `asked` for, or with "auto" the first that serves."""
+    """The method in use for a problem: the one that was `asked` for. "auto" tries each of `METHODS`."""
 
     def __init__(self, problem: Problem, asked: str) -> None:
         self.predictor, self.checker, self._asked = problem.predictor, ModelChecker(problem.predictor), asked
@@ -81,34 +80,34 @@ class MethodChoice:
         trial = stacked(rows, self._some_hybrids(rows, TRIAL_HYBRIDS)) if method.reads_model else rows
         predictions = self.checker.predict(trial)
         if method.reads_model:
-            # The other rows of a long table are checked later, for free: their values must add up.
+            # The other rows of a long table are checked later, at no cost: their values must add up.
             last = slice(-2 * TRIAL_HYBRIDS, None)
-            with self._falling_back(method.name):
-                self._compare(method, method.predict(trial.iloc[last]), predictions[last])
+            with self._catch_decline(method.name):
+                self._decline_unless_close(method, method.predict(trial.iloc[last]), predictions[last])
                 return CheckedRows(rows, predictions[: len(rows)], method)
-            method = self._next_method(method)
+            method = self._next_method(method)  # reached only if the method declined
         self.checker.require_rows_independent(rows, predictions[: len(rows)])
         return CheckedRows(rows, predictions[: len(rows)], method)
 
     def shap_values(self, checked: CheckedRows) -> tuple[Method, ShapValues]:
         """The rows' SHAP values, which add up to their predictions, and the method that gave them."""
-        return self.run(checked, lambda method: method.shap_values(checked.rows), lambda found: found.values)
+        return self.run_checked(checked, lambda one: one.shap_values(checked.rows), lambda v: v.values)
 
-    def run(
+    def run_checked(
         self, checked: CheckedRows, work: Callable[[Method], Result], terms: Callable[[Result], Floats]
     ) -> tuple[Method, Result]:
-        """`work` by the first method whose result has `terms` (rows × any) that add up to the predictions."""
+        """Do `work`, and check that its `terms` (rows × any) add up to the predictions."""
         method = checked.method
         while True:
-            with self._falling_back(method.name):
+            with self._catch_decline(method.name):
                 added = terms(result := work(method))
                 total = method.base_value + added.sum(axis=1)
                 if method.reads_model:
-                    self._compare(method, total, checked.predictions, added)
+                    self._decline_unless_close(method, total, checked.predictions, added)
                 elif not self.checker.agree(total, checked.predictions, added):
                     self.raise_wrong_sum(checked.rows, checked.predictions)
                 return method, result
-            method = self._next_method(method)
+            method = self._next_method(method)  # reached only if the method declined
 
     def raise_wrong_sum(self, rows: pd.DataFrame, predictions: Floats) -> NoReturn:
         """A sum is our own arithmetic. The model is the cause only if the rows change among hybrids."""
@@ -121,38 +120,37 @@ class MethodChoice:
         )
 
     def _choose(self, problem: Problem) -> None:
-        self.problem = problem
+        self.problem, background = problem, self.predictor.background.frame
         self.method = self._first_of(list(METHODS) if self._asked == "auto" else [self._asked])
-        if not self.method.reads_model and len(self.predictor.background) > 1:
-            self.checker.require_rows_independent(self.predictor.background.frame, self.predictor.baseline)
+        if not self.method.reads_model and len(background) > 1:
+            self.checker.require_rows_independent(background, self.predictor.background_predictions)
 
     def _first_of(self, names: list[str]) -> Method:
         for name in names:
-            with self._falling_back(name):
+            with self._catch_decline(name):
                 method = METHODS[name](self.problem)
                 if method.reads_model:
                     mixed = self._some_hybrids(background := self.predictor.background.frame, TRIAL_HYBRIDS)
-                    predictions = np.concatenate([self.predictor.baseline, self.checker.remember(mixed)])
-                    self._compare(method, method.predict(stacked(background, mixed)), predictions)
+                    theirs = np.r_[self.predictor.background_predictions, self.checker.remember(mixed)]
+                    self._decline_unless_close(method, method.predict(stacked(background, mixed)), theirs)
                 return method
         raise ValueError(" ".join(["No method serves here.", *self.problem.declined.values()]))
 
     def _some_hybrids(self, rows: pd.DataFrame, count: int) -> pd.DataFrame:
-        some = rows.iloc[:: 1 + len(rows) // count]
-        return Hybrids(self.predictor, some, self.problem.owners).at_random(count)
+        return self.problem.hybrids(rows.iloc[:: 1 + len(rows) // count]).at_random(count)
 
     def _next_method(self, method: Method) -> Method:
         return self._first_of(list(METHODS)[list(METHODS).index(method.name) + 1 :])
 
     @contextmanager
-    def _falling_back(self, name: str) -> Iterator[None]:
+    def _catch_decline(self, name: str) -> Iterator[None]:
         """If the method declines, go on after the `with` block, where the caller tries the next method."""
         try:
             yield
         except Declined as reason:
             self._on_decline(name, reason)
         except Exception as error:
-            # A library's new version may trip a reader, and its model can still be asked for predictions.
+            # A reader may fail on a library's new version. Another method can still ask for predictions.
             if not METHODS[name].reads_model:
                 raise
             self._on_decline(name, Declined(f"Reading the model failed: {error!r}."))
@@ -167,11 +165,10 @@ class MethodChoice:
         if self._asked != "auto":
             raise ValueError(f"The {name} method can't serve here. {reason} Use method='auto'.")
 
-    def _compare(self, method: Method, ours: Floats, predictions: Floats, *terms: Floats) -> None:
-        sizes = [np.abs(values).max() for values in (self.predictor.baseline, predictions, *terms)]
-        if not (miss := np.abs(ours - predictions).max()) <= method.tolerance * max(
-            method.largest_sum, *sizes
-        ):
+    def _decline_unless_close(self, method: Method, ours: Floats, theirs: Floats, *terms: Floats) -> None:
+        """`ours` are the method's predictions, and `theirs` the model's. A NaN is never close."""
+        sizes = [np.abs(values).max() for values in (self.predictor.background_predictions, theirs, *terms)]
+        if not (miss := np.abs(ours - theirs).max()) <= method.tolerance * max(method.largest_sum, *sizes):
             raise Declined(
                 f"The {method.name} method can't reproduce the {self.predictor.scale} that this "
                 f"{type(self.predictor.model).__name__} gives on this data: it is off by {miss:.3g}."

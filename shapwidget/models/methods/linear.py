@@ -24,9 +24,9 @@ class LinearMethod(Method):
         steps, model = split(predictor.model)
         by_output, self._encoding, has_link = read_slopes(model)
         require_additive(predictor, has_link)
-        slopes = by_output[predictor.column] * np.float64(-1 if predictor.mirrored else 1)
+        slopes = by_output[predictor.output_column] * np.float64(-1 if predictor.is_opposite_class else 1)
         self._steps = Steps(steps, len(background.columns))
-        players = problem.owners[background.model_order][self._steps.sources]
+        players = problem.player_of_column[background.model_order][self._steps.sources]
         shape = (len(slopes), problem.n_players)
         self._slopes = csr_array((slopes, players, np.arange(len(slopes) + 1)), shape)  # columns × players
 
@@ -36,7 +36,8 @@ class LinearMethod(Method):
         # The model rounds its terms, and those may be far larger than their sum, as with a year.
         precision, usual = (np.finfo("f4"), 1e-5) if predictor.single_precision else (np.finfo("f8"), 1e-9)
         rounding = 16 * float(precision.eps) * np.abs(terms).sum(axis=1).max()
-        self.tolerance = np.clip(rounding / (np.abs(predictor.baseline).max() or 1), usual, LOOSEST_TOLERANCE)
+        largest = np.abs(predictor.background_predictions).max() or 1
+        self.tolerance = np.clip(rounding / largest, usual, LOOSEST_TOLERANCE)
 
     def shap_values(self, rows: pd.DataFrame) -> ShapValues:
         return ShapValues(self._terms(rows) - self._means)
@@ -60,4 +61,4 @@ class LinearMethod(Method):
         if issparse(table):
             return np.asarray((table @ self._slopes).toarray())
         values = self._encoding(table, np.arange(table.shape[1]))
-        return np.asarray(np.where(np.isnan(values), 0, values) @ self._slopes)  # XGBoost skips a gap
+        return np.asarray(np.where(np.isnan(values), 0, values) @ self._slopes)  # a missing value adds 0

@@ -12,6 +12,7 @@ import pandas as pd
 from shapwidget.display.progress import run_batches
 from shapwidget.games.game import Orders
 from shapwidget.models.frames import Floats, Positions
+from shapwidget.models.hybrids import Hybrids
 from shapwidget.models.libraries.protocol import Declined, NotApplicable
 from shapwidget.models.predictor import Predictor
 
@@ -25,21 +26,24 @@ class Problem:
     orders: int = 100
     seed: int = 0
     n_jobs: int | None = None
-    declined: dict[str, str] = field(default_factory=dict)  # the reason of each method that gave way
-    notes: dict[str, str] = field(default_factory=dict)  # those of them that the user may not expect
+    declined: dict[str, str] = field(default_factory=dict)  # by method: why it declined
+    notes: dict[str, str] = field(default_factory=dict)  # the reasons to show in a repr and during long work
 
     @property
     def n_players(self) -> int:
         return len(self.groups)
 
     @cached_property
-    def owners(self) -> Positions:
-        """Each background column's player."""
+    def player_of_column(self) -> Positions:
+        """For each background column, the position of its player."""
         owner = {column: i for i, columns in enumerate(self.groups.values()) for column in columns}
         return np.array([owner[column] for column in self.predictor.background.columns])
 
-    def run(self, work: Callable[[Any], Any], batches: Sequence[Any], advice: str) -> Iterator[Any]:
-        """`work` of each batch, in order. Long work shows `advice`, and why no faster method serves."""
+    def hybrids(self, rows: pd.DataFrame) -> Hybrids:
+        return Hybrids(self.predictor, rows, self.player_of_column)
+
+    def run_batches(self, work: Callable[[Any], Any], batches: Sequence[Any], advice: str) -> Iterator[Any]:
+        """`work` of each batch, in order. Long work shows `advice`, and why a faster method declined."""
         reason = " ".join(self.notes.values())
         return run_batches(work, batches, n_jobs=self.n_jobs, advice=advice, reason=reason)
 
@@ -59,10 +63,14 @@ class Method(ABC):
     """
 
     name: str  # as in method=
-    reads_model = False  # it works from a copy of the model's trees or slopes, which a refit leaves alone
+    # True if it computes from its own copy of the model's trees or slopes. It may have misread them, so
+    # choice.py compares its predictions with the model's. False if it only calls the model.
+    reads_model = False
     estimates = False  # its SHAP values are not exact, and it has no interactions
     tolerance = 0.0  # how far `predict` may be from the model, relative to the largest value
-    largest_sum = 0.0  # inside the model. If it exceeds every prediction, `tolerance` is relative to it
+    # The largest sum inside the model, which also counts as such a value. Only PathMethod sets it: it has no
+    # background whose predictions show the model's size, and its rows' predictions may all be near 0.
+    largest_sum = 0.0
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.base_value = problem, problem.predictor.base_value

@@ -27,12 +27,12 @@ class Member(NamedTuple):
 
 
 class TreeModel:
-    """A copy of a model of `width` columns, as one ensemble for the output at `position`."""
+    """A copy of a model of `n_features` columns, as one ensemble for the output at `target_index`."""
 
-    def __init__(self, model: Any, position: int, width: int) -> None:
+    def __init__(self, model: Any, target_index: int, n_features: int) -> None:
         pipelines, models, weights = zip(*terms_of(model), strict=True)
-        read = [libraries.read(last, position) for last in models]
-        self.members = list(map(Member, (Steps(some, width) for some in pipelines), read, weights))
+        read = [libraries.read(last, target_index) for last in models]
+        self.members = list(map(Member, (Steps(some, n_features) for some in pipelines), read, weights))
         # True for voting and bagging, whose members are joined into a new ensemble.
         self._is_sum = models[0] is not last_step(unwrap(model))
         self.ensemble = _weighted_sum(self.members) if self._is_sum else read[0]
@@ -43,7 +43,7 @@ class TreeModel:
     def matched_to(self, predictor: Predictor) -> "TreeModel":
         """Decline unless the trees add up to the predictor's output. For a first class, flip their sign."""
         require_additive(predictor, bool(self.ensemble.link))
-        if predictor.mirrored:
+        if predictor.is_opposite_class:
             self.ensemble.negate()
         return self
 
@@ -82,9 +82,9 @@ class TreeMethod(Method):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         predictor, background = problem.predictor, problem.predictor.background
-        trees = TreeModel(predictor.model, predictor.position, len(background.columns))
+        trees = TreeModel(predictor.model, predictor.target_index, len(background.columns))
         self.trees, self.tolerance = trees.matched_to(predictor), trees.ensemble.tolerance
-        players = problem.owners[background.model_order][trees.sources]
+        players = problem.player_of_column[background.model_order][trees.sources]
         columns = self._columns(background.frame)
         self._solver = TreeSolver(trees.ensemble, players, problem.n_players, columns, problem.n_jobs)
 

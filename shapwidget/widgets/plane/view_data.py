@@ -77,7 +77,7 @@ class Plane:
     ) -> None:
         self.explainer, self.axes, self.background = explainer, axes, background
         self.places = [axis.places[rows] for axis in axes]
-        self.baseline = explainer._predictor.baseline
+        self.predictions = explainer._predictor.background_predictions
         self.drawn = np.arange(len(background))
         if len(background) > MOST_DOTS:  # at random, as a table's order may follow a pattern
             self.drawn = np.sort(np.random.default_rng(0).choice(self.drawn, MOST_DOTS, replace=False))
@@ -113,7 +113,7 @@ class Plane:
             "map": (127 * heights / (np.abs(heights).max() or 1)).round().astype(np.int8).tobytes(),
             "points": encode_floats(self.points),
             "rowLabels": [str(label) for label in self.explainer.background.index[self.drawn]],
-            "predictions": encode_floats(self.baseline[self.drawn]),
+            "predictions": encode_floats(self.predictions[self.drawn]),
             "lines": self.lines,
         }
 
@@ -126,7 +126,7 @@ class Plane:
         far = np.array([_far(others, others[abs(own - x) <= axis.reach], other.reach) for x in axis.stops])
         return {
             "marginal": hybrids.mean(axis=1).tolist(),
-            "conditional": [float(self.baseline[rows].mean()) if rows.any() else 0.0 for rows in matching],
+            "conditional": [float(self.predictions[rows].mean()) if rows.any() else 0.0 for rows in matching],
             "matches": matching.sum(axis=1).tolist(),
             "farCounts": far.sum(axis=1).tolist(),
             "places": encode_floats(own[self.drawn]),
