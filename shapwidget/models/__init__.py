@@ -7,13 +7,8 @@
 from shapwidget.models.background import Background
 from shapwidget.models.explainer import Explainer
 from shapwidget.models.explanation import Explanation, Interactions
-from shapwidget.models.frames import Flags, Floats, column_names, stacked, to_frame
+from shapwidget.models.frames import Flags, Floats, Positions, column_names, stacked, to_frame
 from shapwidget.models.hybrids import ROWS_AT_ONCE
 from shapwidget.models.one_tree import Node, OneTree
 from shapwidget.models.path_explainer import PathExplainer
-from shapwidget.models.prediction_games import (
-    MarginalGame,
-    MeanOverRowsGame,
-    PredictionGame,
-    why_no_conditional_game,
-)
+from shapwidget.models.prediction_games import MarginalGame, MeanOverRowsGame, PredictionGame

@@ -10,7 +10,7 @@ from scipy.sparse import issparse
 from shapwidget.display import quoted
 from shapwidget.models.dtypes import differing_dtypes, in_dtypes_of
 from shapwidget.models.frames import column_names, package_of, stacked, to_frame, to_polars, to_sparse
-from shapwidget.models.libraries import fitted_names, fitted_width
+from shapwidget.models.libraries import fitted_n_features, fitted_names
 
 ROWS = "The data to explain"
 
@@ -34,9 +34,8 @@ class Background:
             self.frame = self.frame.astype(dict.fromkeys(self.frame.columns[self.frame.isna().all()], object))
         self.columns = self.frame.columns.tolist()
         self.sparse_form = type(data)((1, 1), dtype=data.dtype) if issparse(data) else None
-        self._array_dtype = {"O": object, "U": str}.get(
-            data.dtype.kind if isinstance(data, np.ndarray) else ""
-        )
+        array_kind = data.dtype.kind if isinstance(data, np.ndarray) else ""
+        self._array_dtype = {"O": object, "U": str}.get(array_kind)
         self._polars = data.clone() if package_of(data) == "polars" else None
         labels = data.columns if isinstance(data, pd.DataFrame) else self.frame.columns
         unnamed = self.columns == column_names(range(len(self.columns)))
@@ -113,7 +112,7 @@ def fitted_positions(model: Any, labels: Any, what: str) -> list[int] | None:
 
 def _model_order(model: Any, labels: Any, width: int) -> list[int]:
     if labels is None or (order := fitted_positions(model, labels, "The background")) is None:
-        if (fitted := fitted_width(model) or width) != width:
+        if (fitted := fitted_n_features(model) or width) != width:
             raise ValueError(
                 f"The model was fitted on {fitted} columns, but the background has {width}. "
                 "Give it the same ones."

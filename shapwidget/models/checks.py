@@ -28,7 +28,7 @@ class ModelChecker:
 
     def __init__(self, predictor: Predictor) -> None:
         self._predictor, self._background = predictor, predictor.background
-        self._at_first = predictor.background_predictions
+        self._at_first = predictor.background_predictions  # before any refit
         self._first_calls = {"background": (self._background.frame, self._at_first)}
         single = predictor.single_precision or np.dtype(np.float32) in set(self._background.frame.dtypes)
         self._of_spread, self._of_size = (1e-4, 2e-6) if single else (1e-5, 1e-9)

@@ -48,8 +48,8 @@ def to_frame(data: Any, what: str, columns: Sequence[str] | None = None) -> tupl
         return frame, one_row
     if missing := set(columns) - set(names):
         unnamed = list(columns) == column_names(range(len(columns)))
-        cure = " To go with an array, whose columns have no names, give an array." if unnamed else ""
-        raise KeyError(f"{what} lacks the column {quoted(sorted(missing))}. It has {quoted(names)}.{cure}")
+        advice = " To go with an array, whose columns have no names, give an array." if unnamed else ""
+        raise KeyError(f"{what} lacks the column {quoted(sorted(missing))}. It has {quoted(names)}.{advice}")
     return frame.drop(columns=list(set(names) - set(columns))), one_row
 
 
@@ -66,7 +66,7 @@ def stacked(*frames: pd.DataFrame) -> pd.DataFrame:
     both = pd.concat(frames, ignore_index=True)
     if not pd.__version__.startswith("2."):
         return both
-    # pandas 2 rewrites the gaps of a column that holds nothing else.
+    # pandas 2 rewrites the missing values of a column that holds nothing else.
     for name in both.columns[np.any([pd.isna(frame.head(1).to_numpy()[0]) for frame in frames], axis=0)]:
         if isinstance(dtype := both[name].dtype, np.dtype):
             both[name] = pd.Series(np.concatenate([frame[name].to_numpy() for frame in frames]), dtype=dtype)
@@ -84,7 +84,7 @@ def read_table(data: Any, what: str) -> tuple[pd.DataFrame, bool]:
     if isinstance(data, pd.DataFrame):
         return data.copy(), False
     if package_of(data) == "polars" and hasattr(data, "get_columns"):
-        # Polars' own to_pandas needs pyarrow, and turns integers with gaps into floats.
+        # Polars' own to_pandas needs pyarrow, and turns integers with nulls into floats.
         return pd.DataFrame({column.name: _column_from_polars(column) for column in data}), False
     if issparse(data):
         return _from_sparse(data, what), data.ndim == 1
@@ -161,10 +161,10 @@ def to_polars(frame: pd.DataFrame, like: Any) -> Any:
         original = like[name]
         dtype = original.dtype
         if column.dtype.kind == "M":
-            # NumPy's gap is a time out of all range, which Polars 1 trips on even beneath a null.
-            moments, gaps = pd.to_datetime(column, utc=True).dt.tz_convert(None), column.isna()
+            # NumPy's NaT is a time out of all range, and Polars 1 fails on it even beneath a null.
+            moments, missing = pd.to_datetime(column, utc=True).dt.tz_convert(None), column.isna()
             made = pl.Series(str(name), moments.fillna(pd.Timestamp(0)).to_numpy())
-            made = made.scatter(np.flatnonzero(gaps), None)
+            made = made.scatter(np.flatnonzero(missing), None)
             made = made.dt.replace_time_zone("UTC") if column.dt.tz else made
         elif isinstance(column.dtype, np.dtype) and column.dtype.kind != "O":
             values = column.to_numpy()
@@ -180,7 +180,7 @@ def to_polars(frame: pd.DataFrame, like: Any) -> Any:
     return pl.DataFrame(columns)
 
 
-# Sparse matrices. XGBoost takes a blank for a gap and a stored 0 for a number. Here they are 0.0 and −0.0.
+# Sparse matrices. To XGBoost a blank is missing, and a stored 0 is a number. Here they are 0.0 and −0.0.
 
 
 def _from_sparse(matrix: Any, what: str) -> pd.DataFrame:

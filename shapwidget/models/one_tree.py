@@ -42,7 +42,7 @@ class OneTree:
         steps, ensemble, weight = member
         own_scale = float(ensemble.scales[number])
         self.scale: float = own_scale * weight
-        self.weighs: str = ensemble.weighs
+        self.weight_kind: str = ensemble.weight_kind
         table, columns = self._given(row)
         self._table: Any = table
         groups = getattr(explainer, "groups", {column: [column] for column in columns})
@@ -69,7 +69,7 @@ class OneTree:
         values = self._values(self._given(rows)[0])
         return self._member.ensemble.splits.goes_left(values, self._places[:, None])
 
-    def gaps(self, rows: Any) -> Flags:
+    def missing(self, rows: Any) -> Flags:
         """Nodes × rows: does the row lack the value that the node asks for?"""
         return np.isnan(self._values(self._given(rows)[0]))
 
@@ -125,9 +125,9 @@ class OneTree:
 def _trees_of(explainer: Explainer | PathExplainer) -> TreeModel:
     if isinstance(explainer, PathExplainer):
         return explainer._trees
-    predictor, width = explainer._predictor, len(explainer._predictor.background.columns)
+    predictor, n_features = explainer._predictor, len(explainer._predictor.background.columns)
     try:
         known = getattr(explainer._choice.method, "trees", None)
-        return known or TreeModel(predictor.model, predictor.target_index, width).matched_to(predictor)
+        return known or TreeModel(predictor.model, predictor.target_index, n_features).matched_to(predictor)
     except Declined as reason:
         raise ValueError(f"This explainer's model has no tree to show. {reason}") from None

@@ -27,7 +27,7 @@ def model_of_method(model: Any, output: str) -> tuple[Any, str]:
             return owner, "prediction"
         if model == getattr(owner, "predict", None):
             return owner, "votes" if library.classes(last) else "prediction"
-        if model == getattr(owner, "decision_function", None) and library.raw(last, call_model):
+        if model == getattr(owner, "decision_function", None) and library.raw_scorer(last, call_model):
             return owner, "raw"
     return model, output
 

@@ -21,7 +21,7 @@ from shapwidget.models.background import ROWS, fitted_positions, require_rows
 from shapwidget.models.dtypes import cast_column
 from shapwidget.models.explainer import BaseExplainer
 from shapwidget.models.frames import column_names, package_of, read_table, to_frame
-from shapwidget.models.libraries import fitted_names, fitted_width, library_of
+from shapwidget.models.libraries import fitted_n_features, fitted_names, library_of
 from shapwidget.models.libraries.meta_estimators import last_step, terms_of, unwrap
 from shapwidget.models.libraries.protocol import NOT_FITTED, Declined
 from shapwidget.models.methods.choice import MethodChoice
@@ -83,9 +83,9 @@ class PathExplainer(BaseExplainer):
             )
         self._model, model = model, unwrap(model)
         library_of(last := last_step(model)).require_usable(last)
-        if isinstance(last, type) or (hasattr(last, "fit") and not fitted_width(last)):
+        if isinstance(last, type) or (hasattr(last, "fit") and not fitted_n_features(last)):
             raise ValueError(NOT_FITTED)
-        self.players = tuple(fitted_names(model, []) or column_names(range(fitted_width(model))))
+        self.players = tuple(fitted_names(model, []) or column_names(range(fitted_n_features(model))))
         self._fingerprint = _fingerprint(model)
         self._trees, output = self._read_trees(target)
         super().__init__(output, title, units)

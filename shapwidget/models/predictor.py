@@ -32,39 +32,37 @@ class Predictor:
         if not isinstance(output, str) or output not in ("raw", "prediction"):
             raise ValueError(f"output must be 'raw' or 'prediction', not {output!r}.")
         model, output = model_of_method(model, output)
-        self.model = unwrap(model)
+        self.model, self._wants_raw = unwrap(model), output == "raw"
         outputs = outputs_of(model, votes=output == "votes")
         self.background = Background(background, self.model, names)
-        outputs_by_row = self._choose_output(outputs, output == "raw", target)
+        outputs_by_row = self._choose_output(outputs, target)
         self._width = outputs_by_row.shape[1]
         self.background_predictions = _finite(self._explained(outputs_by_row), self.background.frame)
         self.base_value = float(self.background_predictions.mean())
 
-    def _choose_output(self, outputs: Outputs, wants_raw: bool, target: Any) -> Floats:
+    def _choose_output(self, outputs: Outputs, target: Any) -> Floats:
         """Ask the model about the background, to find the scale and the target. Returns rows × outputs.
 
         A plain function has no raw scores and no classes. It is called once, and its scale is "prediction".
         """
         whole, for_model = self.background.frame, self.background.for_model
         # The whole background goes to the output that is likely to be explained, which saves a call.
-        trial, likely_raw = whole.head(TRIAL_ROWS), outputs.raw and wants_raw and outputs.classes
+        trial, likely_raw = whole.head(TRIAL_ROWS), outputs.raw and self._wants_raw and outputs.classes
         for_predicted, for_raw = (trial, whole) if likely_raw else (whole, trial)
         answer = self._answer(outputs.predicted, for_model(for_predicted))
         predictions = _as_floats(answer, len(for_predicted))
         if not outputs.classes and (by_class := votes_behind(self.model, np.asarray(answer))):
-            return self._choose_output(by_class, wants_raw, target)
+            return self._choose_output(by_class, target)
         self.single_precision = np.asarray(answer).dtype == np.float32
 
-        chosen, outputs_by_row = self._find_scale(outputs, predictions, for_raw, wants_raw)
+        chosen, outputs_by_row = self._find_scale(outputs, predictions, for_raw)
         self._predict = chosen.predicted
         if len(outputs_by_row) < len(whole):
             outputs_by_row = _as_floats(self._answer(self._predict, for_model(whole)), len(whole))
         self._find_target(target, chosen, answer, outputs_by_row.shape[1])
         return outputs_by_row
 
-    def _find_scale(
-        self, outputs: Outputs, predictions: Floats, rows: pd.DataFrame, wants_raw: bool
-    ) -> tuple[Outputs, Floats]:
+    def _find_scale(self, outputs: Outputs, predictions: Floats, rows: Any) -> tuple[Outputs, Floats]:
         """Choose the `predictions` or the raw scores of `rows`. Returns that output, and its numbers."""
         predicted, raw, classes, votes = outputs
         if classes and predictions.shape[1] not in (1, len(classes)):  # several labels at once, a column each
@@ -73,10 +71,10 @@ class Predictor:
         if raw:
             scores = _as_floats(self._answer(raw, self.background.for_model(rows)), len(rows))
             raw_scale = "score" if votes else name_of_scale(scores[:TRIAL_ROWS], predictions[:TRIAL_ROWS])
-            self.additive = wants_raw or not raw_scale
+            self.additive = self._wants_raw or not raw_scale
             if raw_scale in ("log-odds", "logit") and not hasattr(self.model, "fit"):
                 classes = classes or list(range(max(2, predictions.shape[1])))  # a bare booster lists none
-            if wants_raw and raw_scale:
+            if self._wants_raw and raw_scale:
                 self.scale = raw_scale
                 return Outputs(raw, classes=classes), scores
         if not votes and (classes or hasattr(self.model, "predict_proba")):

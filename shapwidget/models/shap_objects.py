@@ -88,7 +88,7 @@ def from_shap(explanation: Any, target: Any) -> tuple[Any, float, Any, Any]:
     table.columns = column_names(table.columns if names is None else names)
     if data is not None:
         data = to_frame(data, "data")[0].set_axis(table.columns, axis=1).set_axis(table.index)
-        # Where shap holds a gap as a number, the text shown for it is no label.
+        # Where shap holds a missing value as a number, the text shown for it is no label.
         if explanation.display_data is not None and np.asarray(explanation.data).dtype.kind == "f":
             data = data.mask((data == cell(None)) & np.isnan(np.reshape(explanation.data, data.shape)))
         data = data.infer_objects()

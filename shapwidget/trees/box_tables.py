@@ -73,15 +73,16 @@ def _shap_values(failed: Array, background: Summary, width: int) -> Array:
     weights = [0, *(_unit(width) // (size * comb(width - 1, size)) for size in range(1, width)), 0]
     (tables,) = _tables(background, width, weights)
     passed = _passed(failed, tables)
-    k = np.empty((width, *passed.shape), dtype=tables.dtype)
+    without = np.empty((width, *passed.shape), dtype=tables.dtype)  # K(P without i), for each i
     for i in range(width):
-        tables.take(passed & ~(1 << i), out=k[i], mode="clip")  # the default mode would copy `out`
-    # The values add up to the sum of [row in the box] − [background row in it].
-    common = k.sum(axis=0, dtype=k.dtype)
-    common -= (background.inside() * _unit(width)).astype(k.dtype)[:, None]
-    common += (failed == 0) * k.dtype.type(background.rows * _unit(width))
-    share = common / width if k.dtype.kind == "f" else common // width
-    return np.asarray(np.subtract(share, k, out=k), dtype=float)
+        tables.take(passed & ~(1 << i), out=without[i], mode="clip")  # the default mode would copy `out`
+    # The values add up to the sum of [row in the box] − [background row in it]. That gives `width` times
+    # the amount that is the same for all players.
+    total = without.sum(axis=0, dtype=tables.dtype)
+    total -= (background.inside() * _unit(width)).astype(tables.dtype)[:, None]
+    total += (failed == 0) * tables.dtype.type(background.rows * _unit(width))
+    same_for_all = total / width if tables.dtype.kind == "f" else total // width
+    return np.asarray(np.subtract(same_for_all, without, out=without), dtype=float)
 
 
 def _interactions(failed: Array, background: Summary, width: int) -> Array:

@@ -74,11 +74,11 @@ class Boxes:
 
     def _goes_left(self, columns: Array) -> Array:
         """Splits × rows."""
-        nodes, has_gaps = np.arange(len(self.asked)), bool(np.isnan(columns).any())
+        nodes, has_missing = np.arange(len(self.asked)), bool(np.isnan(columns).any())
         left = np.empty((len(nodes), columns.shape[1]), dtype=bool)
         for part in slices(len(nodes), CACHE_SIZED // columns.shape[1]):
             values = columns.take(self.splits.column[part], axis=0)
-            left[part] = self.splits.goes_left(values, nodes[part, None], has_gaps)
+            left[part] = self.splits.goes_left(values, nodes[part, None], has_missing)
         return left
 
 

@@ -85,23 +85,18 @@ class Splits:
     members: Array  # a row of bits for each set: does this category go left?
 
     def __getitem__(self, nodes: Array) -> "Splits":
-        return Splits(
-            self.column[nodes],
-            self.threshold[nodes],
-            self.missing_left[nodes],
-            self.zero_is_missing[nodes],
-            self.category_set[nodes],
-            self.members,
-        )
+        by_node = self.column, self.threshold, self.missing_left, self.zero_is_missing, self.category_set
+        fields: list[Any] = [*(field[nodes] for field in by_node), self.members]
+        return Splits(*fields)
 
     @cached_property
     def _has_special_splits(self) -> bool:
         return bool(len(self.members) or self.zero_is_missing.any())
 
-    def goes_left(self, values: Array, nodes: Array, has_gaps: bool = True) -> Array:
+    def goes_left(self, values: Array, nodes: Array, has_missing: bool = True) -> Array:
         """Route each value at its node. `nodes` has the shape of `values`, or is one column."""
         left: Array = values <= self.threshold.take(nodes)
-        if not (has_gaps or self._has_special_splits):
+        if not (has_missing or self._has_special_splits):
             return left
         missing = np.isnan(values)
         if len(self.members):
@@ -132,17 +127,17 @@ class Ensemble:
         link: str = "",  # the objective, if the library's prediction is not the sum itself
         tolerance: float = 1e-9,  # for the library's own rounding, relative to the largest prediction
         strict: bool = False,  # a number goes left only if it is below the threshold
-        weighs: str = "rows",  # what a node's weight adds up: "rows", "draws", "weights" or "hessians"
+        weight_kind: str = "rows",  # what a node's weight adds up: "rows", "draws", "weights" or "hessians"
     ) -> None:
         self.encoding, self.n_outputs, self.offset = encoding, n_outputs, float(offset)
-        self.link, self.tolerance, self.strict, self.weighs = link, tolerance, strict, weighs
+        self.link, self.tolerance, self.strict, self.weight_kind = link, tolerance, strict, weight_kind
         sizes = nodes.tree_sizes
         self.roots = np.cumsum(sizes) - sizes
         self.scales = np.broadcast_to(np.asarray(scale, dtype=float), len(sizes))
         self.value, self.weight = nodes.value * self.scales.repeat(sizes), nodes.weight.astype(float)
 
         self.is_leaf = nodes.left == NONE
-        # A leaf is its own child, so a row that has arrived stays put while others walk on.
+        # A leaf is its own child, so a row that has arrived stays there while the others go on.
         itself, root = np.arange(len(self.is_leaf)), self.roots.repeat(sizes)
         sides = [np.where(self.is_leaf, itself, root + side) for side in (nodes.right, nodes.left)]
         self.children = np.column_stack(sides)  # children[node, goes_left]
@@ -199,12 +194,12 @@ class Ensemble:
         return total
 
     def _sum_of_leaves(self, roots: Array, columns: Array) -> Array:
-        count, has_gaps = columns.shape[1], bool(np.isnan(columns).any())
+        count, has_missing = columns.shape[1], bool(np.isnan(columns).any())
         nodes, rows, total = roots.repeat(count), np.tile(np.arange(count), len(roots)), np.zeros(count)
         while len(nodes):
             for _ in range(STEPS_AT_ONCE):
                 values = columns.take(self.splits.column.take(nodes) * count + rows)
-                left = self.splits.goes_left(values[None], nodes[None], has_gaps)[0]
+                left = self.splits.goes_left(values[None], nodes[None], has_missing)[0]
                 nodes = self.children.take(2 * nodes + left)
             arrived = self.is_leaf.take(nodes)
             done, going = np.flatnonzero(arrived), np.flatnonzero(~arrived)

@@ -1,4 +1,4 @@
-"""The marginal game of a box, from the patterns that occur in the background.
+"""The marginal (interventional) game of a box, from the patterns that occur in the background.
 
 Take one box, a row and a background row. Their hybrid is in the box if two things hold. The `a` players whose
 conditions the background row fails must be fixed, and the `b` players whose conditions the row fails must
@@ -107,7 +107,8 @@ class PatternCounts:
         return entries.take(which), places - which * rows
 
     def _add_shap_values(self, result: Array, value: Array, players: Array, patterns: Array) -> None:
-        _, rows, words = patterns.shape
+        """The two loops of `reference.shap_values`, for all pairs of an entry and a row at once."""
+        rows = patterns.shape[1]
         entry, row = self._pairs(patterns)
         starts = np.append(np.flatnonzero(np.diff(entry, prepend=-1) > 0), len(entry))  # of an entry's pairs
         entries, n_pairs = entry.take(starts[:-1]), np.diff(starts)
@@ -117,7 +118,7 @@ class PatternCounts:
         gain = _gains(len(players)).take((a * np.intp(len(players) + 1)).repeat(n_pairs) + b.take(cell))
         gain *= self.counts.take(entries).astype(float).repeat(n_pairs)
 
-        # Each pair's gain goes to all its fixed players. For many rows, one sparse product does that.
+        # Gains: each pair's gain goes to all its fixed players. For many rows, one sparse product does that.
         which, player = _failing(fixed, box, players)
         if rows == 1:
             result[:, 0] += np.bincount(player, (gain * value.take(box)).take(which), len(result))
@@ -127,14 +128,9 @@ class PatternCounts:
             gained = (to_players.tocsr() @ csr_array((gain, row, starts), (len(entries), rows))).tocoo()
             result[gained.row, gained.col] += gained.data
 
-        # The absent players are the same in all the pairs of a row, so their losses are added up first.
+        # Losses: the absent players are the same in all the pairs of a row, so those are added up first.
         lost = np.bincount(cell, gain * a.repeat(n_pairs), len(b)) + self.inside().repeat(rows)
-        cells = np.flatnonzero(lost > 0)
-        box = cells // rows
-        loss = (lost.take(cells) * value.take(box)) / np.maximum(b.take(cells), 1)
-        which, player = _failing(patterns.reshape(-1, words).take(cells, axis=0), box, players)
-        places = player * np.intp(rows) + (cells - box * rows).take(which)
-        np.subtract.at(result.ravel(), places, loss.take(which))
+        _subtract_losses(result, lost, value, players, patterns)
 
     def _add_interactions(self, result: Array, value: Array, players: Array, patterns: Array) -> None:
         entry, row = self._pairs(patterns)
@@ -166,7 +162,7 @@ class MarginalTerms:
     payoff: Array
 
     def add_dividends(self, dividends: Array) -> None:
-        """Add to `dividends`, a number for each coalition, whose sum over the subsets of S is v(S).
+        """Add to the Harsanyi `dividends`: a number for each coalition, whose sum over S's subsets is v(S).
 
         "Player i is not in S" is 1 − "i is in S". So a term with an absent player is two terms
         without: one that ignores the player, and one of the opposite sign that fixes it.
@@ -248,6 +244,16 @@ def _count_by_tally(boxes: Boxes, background: Array) -> tuple[Array, Array, Arra
     box, pattern = np.divmod(np.flatnonzero(tally > 0), 2**boxes.width)
     starts = np.searchsorted(box, np.arange(len(boxes) + 1))
     return pattern.astype(patterns.dtype)[:, None], tally[box, pattern], starts
+
+
+def _subtract_losses(result: Array, lost: Array, value: Array, players: Array, patterns: Array) -> None:
+    """For each box and row, the absent players share equally what is `lost` of the box's value."""
+    rows, cells = patterns.shape[1], np.flatnonzero(lost > 0)
+    box, absent = cells // rows, patterns.reshape(len(lost), -1).take(cells, axis=0)
+    loss = (lost.take(cells) * value.take(box)) / np.maximum(n_failed(absent), 1)
+    which, player = _failing(absent, box, players)
+    places = player * np.intp(rows) + (cells - box * rows).take(which)
+    np.subtract.at(result.ravel(), places, loss.take(which))
 
 
 def _failing(patterns: Array, box: Array, players: Array) -> tuple[Array, Array]:

@@ -31,7 +31,8 @@ class TreeSolver:
     """Solves the marginal game against `background`, or with None the path-dependent game.
 
     Rows come transposed, as `Ensemble.columns` gives them, and `players` holds the player of each column.
-    `_plan` cuts the work into jobs, `_sum` runs them, and `box_tables.add_values` does a job's arithmetic.
+    `_plan` cuts the work into jobs, `_sum` runs them, and `box_tables.add_values` does a job's arithmetic:
+    by a table for each narrow box, and by the game's own `add_directly` for the other boxes.
     """
 
     def __init__(
@@ -67,7 +68,7 @@ class TreeSolver:
         return values
 
     def payoff_table(self, row: Array) -> Array:
-        """v(S) for every coalition: bit i of the index is player i."""
+        """v(S) for every coalition, from its Harsanyi dividends. Bit i of the index is player i."""
         dividends = np.zeros(2**self._n_players)
         for job in self._jobs:
             job.summary().game(job.boxes, row).add_dividends(dividends)
@@ -85,13 +86,12 @@ class TreeSolver:
 
     @cached_property
     def _jobs(self) -> list["Job"]:
-        jobs, total = self._jobs_for(self._paths.box_splits), 0
+        jobs, n_bytes = self._jobs_for(self._paths.box_splits), 0
         for job in jobs:
-            width = job.boxes.width
-            total += (
-                len(job.boxes) * min(2**width, self._n_rows, COUNTED_AT_ONCE) * (width // 4 + 4)
-            )  # at most
-            job.keeps_counts = total <= KEPT_BYTES
+            # An upper bound on the memory of its counts: boxes × distinct patterns × bytes for each.
+            n_patterns = min(2**job.boxes.width, self._n_rows, COUNTED_AT_ONCE)
+            n_bytes += len(job.boxes) * n_patterns * (job.boxes.width // 4 + 4)
+            job.keeps_counts = n_bytes <= KEPT_BYTES
         return jobs
 
     def _jobs_for(self, splits: Array) -> list["Job"]:
@@ -201,9 +201,9 @@ class SubtreeJob:
             add_values(table, boxes, job.summary(), made_up)
 
         columns = np.ascontiguousarray(columns)  # or each `take` would copy it all
-        looked_up, has_gaps = np.empty(columns.shape[1]), bool(np.isnan(columns).any())
+        looked_up, has_missing = np.empty(columns.shape[1]), bool(np.isnan(columns).any())
         for splits, players, lines in self.subtrees:
-            left = splits.goes_left(columns.take(splits.column, axis=0), bit, has_gaps)
+            left = splits.goes_left(columns.take(splits.column, axis=0), bit, has_missing)
             answer = np.einsum("br,b->r", left.view(np.uint8), 1 << bit[:, 0]).astype(np.intp)
             for player, line in zip(players, table[lines], strict=True):
                 result[player] += line.take(answer, out=looked_up, mode="clip")

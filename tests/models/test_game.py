@@ -13,7 +13,8 @@ from xgboost import XGBRegressor
 
 import shapwidget as sw
 from shapwidget.engine.sampling import random_orders
-from shapwidget.models import PredictionGame, why_no_conditional_game
+from shapwidget.models import PredictionGame
+from shapwidget.models.prediction_games import why_no_conditional_game
 from tests.models.helpers import numbers
 from tests.oracle import brute_force
 

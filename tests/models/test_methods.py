@@ -160,8 +160,8 @@ def test_standard_errors_are_honest_for_a_smooth_model():
 
 
 def misread_as(other, monkeypatch):
-    read = libraries.read
-    monkeypatch.setattr(libraries, "read", lambda model, *rest, **options: read(other, *rest, **options))
+    read = libraries.read_trees
+    monkeypatch.setattr(libraries, "read_trees", lambda model, output: read(other, output))
 
 
 def stump(values):
@@ -196,7 +196,7 @@ def test_one_misread_row_in_a_long_table_is_noticed(monkeypatch):
 
 
 def test_a_reader_that_fails_leaves_a_model_that_can_be_asked(monkeypatch):
-    monkeypatch.setattr(libraries, "read", lambda *_, **__: {}["a field that a new version renamed"])
+    monkeypatch.setattr(libraries, "read_trees", lambda *_, **__: {}["a field that a new version renamed"])
     model = DecisionTreeRegressor().fit(X, y)
     assert (
         assert_exact(sw.Explainer(model, BACKGROUND), model.predict, ROWS, BACKGROUND).method == "enumerate"

@@ -19,7 +19,7 @@ from sklearn.tree import DecisionTreeRegressor
 from xgboost import XGBClassifier, XGBRegressor
 
 import shapwidget as sw
-from shapwidget.models.libraries import read
+from shapwidget.models.libraries import read_trees
 from tests.oracle import brute_force
 from tests.trees.checks import assert_exact, assert_paths_exact, numbers, raw_prediction
 
@@ -49,7 +49,7 @@ def with_categories(names="abcdefg"):
 def test_a_value_on_or_beside_a_threshold_is_routed_as_the_model_routes_it(make):
     X, y = numbers(60, 2)
     model = make().fit(X, y)
-    ensemble = read(model, 0)
+    ensemble = read_trees(model, 0)
     on = ensemble.splits.threshold[~ensemble.is_leaf].astype(np.float32)
     above, below = np.nextafter(on, np.float32(np.inf)), np.nextafter(on, np.float32(-np.inf))
     near = [on, above, below, (on.astype(float) + above) / 2, ensemble.splits.threshold[~ensemble.is_leaf]]
@@ -106,7 +106,7 @@ def test_lightgbm_rounds_large_integers_in_an_array_but_not_in_a_frame(form):
 def test_category_columns_are_routed_by_set(library, names):
     X, y = with_categories(names)
     model = ROUTERS[library]().fit(X, y)
-    assert len(read(model, 0).splits.members)
+    assert len(read_trees(model, 0).splits.members)
     assert_exact(model, X[:30], X[-3:])
 
 

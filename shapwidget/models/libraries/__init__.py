@@ -1,6 +1,8 @@
-"""All that we know about a library of models is in its one file here: outputs, columns, settings and trees.
+"""A file for each library of models: how to ask its models, and how to read their columns, trees and slopes.
 
 To add a library, subclass `Library` of protocol.py in a new file, and list it in `LIBRARIES`.
+docs/trees.md has the steps. Two things are elsewhere: frames.py converts each kind of table, and
+one_tree.py writes a split as text.
 """
 
 from typing import Any
@@ -21,7 +23,7 @@ LIBRARIES: dict[str, Library] = {  # by the name of the package
 
 def library_of(model: Any) -> Library:
     """The library of the model's class, or else of its nearest parent class. No library is imported."""
-    packages = (kind.__module__.partition(".")[0] for kind in type(model).__mro__)
+    packages = (cls.__module__.partition(".")[0] for cls in type(model).__mro__)
     return next((LIBRARIES[package] for package in packages if package in LIBRARIES), Library())
 
 
@@ -33,27 +35,27 @@ def fitted_names(model: Any, given: list[str]) -> list[str] | None:
     return None if names == [*map(str, range(len(names)))] and not set(names) <= set(given) else names
 
 
-def fitted_width(model: Any) -> int:
+def fitted_n_features(model: Any) -> int:
     """How many columns a model or a pipeline was fitted on, or 0 if that is not known."""
-    return library_of(first := first_step(model)).width(first)
+    return library_of(first := first_step(model)).n_features(first)
 
 
-def read(model: Any, output: int) -> Ensemble:
+def read_trees(model: Any, output: int) -> Ensemble:
     """The trees of one output of `model`, on its additive scale.
 
     `output` is the position of a class or an output. Where two classes share one sum of trees,
     that sum is read for either: it is the log-odds of the second.
     """
-    kind = _readable(model, "tree", {name: library.tree_readers for name, library in LIBRARIES.items()})
-    return library_of(model).tree_readers[kind.__name__](model, kind, output)
+    cls = _readable(model, "tree", {name: library.tree_readers for name, library in LIBRARIES.items()})
+    return library_of(model).tree_readers[cls.__name__](model, cls, output)
 
 
 def read_slopes(model: Any) -> Slopes:
-    kind = _readable(model, "linear", {name: library.linear_readers for name, library in LIBRARIES.items()})
-    return library_of(model).linear_readers[kind.__name__](model, kind)
+    cls = _readable(model, "linear", {name: library.linear_readers for name, library in LIBRARIES.items()})
+    return library_of(model).linear_readers[cls.__name__](model, cls)
 
 
 def _readable(model: Any, family: str, known: dict[str, Any]) -> type:
-    if (kind := known_class(model, known)) is None:
+    if (cls := known_class(model, known)) is None:
         raise NotApplicable(f"This {type(model).__name__} is none of the {family} models that can be read.")
-    return kind
+    return cls

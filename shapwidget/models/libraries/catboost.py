@@ -20,13 +20,14 @@ from shapwidget.trees import NONE, Array, CategorySets, Ensemble, Nodes
 
 Codes = dict[int, int]  # from the key of a category to its number in one column
 
+MODELS = words("CatBoost CatBoostRegressor CatBoostClassifier CatBoostRanker")
 FIELDS = words("""model_info oblivious_trees trees ctr_data scale_and_bias
     features_info float_features categorical_features ctrs""")
 LOSSES_WITH_LINK = ("Poisson", "Tweedie", "RMSEWithUncertainty")  # in a CatBoostRegressor's predict
 KEY_FACTOR = 0x4906BA494954CB65**2  # times a category's hash, modulo 2⁶⁴, it is the key of its statistics
 
 
-def read(model: Any, kind: type, output: int) -> Ensemble:
+def read_trees(model: Any, cls: type, output: int) -> Ensemble:
     if model.get_text_feature_indices() or model.get_embedding_feature_indices():
         raise Declined("This CatBoost model computes features of its own from text or embeddings.")
     stored = _as_json(model)
@@ -48,15 +49,15 @@ def read(model: Any, kind: type, output: int) -> Ensemble:
     swap = np.take(swapped, split)  # our sets always go left, and CatBoost's may go right
     questions = np.take(column, split), np.array(threshold, "f4")[split], np.take(missing_left, split)
     loss = stored["model_info"].get("params", {}).get("loss_function", {}).get("type", "")
-    has_link = kind.__name__ == "CatBoostRegressor" and loss in LOSSES_WITH_LINK
+    has_link = cls.__name__ == "CatBoostRegressor" and loss in LOSSES_WITH_LINK
     return Ensemble(
         Nodes(sizes, first + swap, first + ~swap, value, weight, *questions, sets),
         CatBoostEncoding(keys),
         n_outputs=len(biases),
         scale=scale,
         offset=biases[output],
-        link=loss if has_link or kind.__name__ == "CatBoostClassifier" else "",
-        weighs="weights",
+        link=loss if has_link or cls.__name__ == "CatBoostClassifier" else "",
+        weight_kind="weights",
     )
 
 
@@ -86,7 +87,7 @@ def _flat(tree: dict[str, Any], output: int) -> Array:
 
 
 def _splits(stored: Any, keys: dict[int, Codes]) -> Iterator[tuple[Any, ...]]:
-    """By `split_index`: column, threshold, does a gap go left, are the children swapped, and left categories.
+    """By `split_index`: column, threshold, does NaN go left, are the children swapped, and left categories.
 
     We number the categories that matter in `keys`. Any other goes right.
     """
@@ -177,7 +178,7 @@ class CatBoostEncoding(protocol.Encoding):
 
 
 class CatBoost(protocol.Library):
-    tree_readers = dict.fromkeys(words("CatBoost CatBoostRegressor CatBoostClassifier CatBoostRanker"), read)
+    tree_readers = dict.fromkeys(MODELS, read_trees)
 
     def require_usable(self, model: Any) -> None:
         if hasattr(model, "is_fitted") and not model.is_fitted():
@@ -186,7 +187,7 @@ class CatBoost(protocol.Library):
     def column_names(self, model: Any, given: list[str]) -> Any:
         return model.feature_names_
 
-    def width(self, model: Any) -> int:
+    def n_features(self, model: Any) -> int:
         """A model that was loaded from a file has no `n_features_in_`."""
         return len(model.feature_names_ or ())
 
@@ -194,6 +195,6 @@ class CatBoost(protocol.Library):
         """The plain CatBoost class predicts margins, never labels."""
         return None if type(model).__name__ == "CatBoost" else super().classes(model)
 
-    def raw(self, model: Any, call: protocol.Call) -> protocol.Predict | None:
+    def raw_scorer(self, model: Any, call: protocol.Call) -> protocol.Predict | None:
         has_link = type(model).__name__ in ("CatBoostClassifier", "CatBoostRegressor")
         return partial(call, "predict", prediction_type="RawFormulaVal") if has_link else None

@@ -59,23 +59,23 @@ CATEGORICAL, DEFAULT_LEFT = 1, 2
 NOTHING_MISSING, ZERO_MISSING, NAN_MISSING = 0, 1, 2
 
 
-def read_wrapper(model: Any, kind: Any, output: int) -> Ensemble:
+def read_wrapper(model: Any, cls: Any, output: int) -> Ensemble:
     from lightgbm.basic import _ConfigAliases
 
     aliases = _ConfigAliases.aliases or _ConfigAliases._get_all_param_aliases()
     main_name = {alias: name for name, others in aliases.items() for alias in others}
     # LightGBM ignores a keyword that it doesn't know.
-    known = {*kind._get_param_names(), *main_name}
+    known = {*cls._get_param_names(), *main_name}
     given = protocol.switched_on(model.get_params())
     settings = [main_name.get(name, name) for name in given if name in known]
     require_known(settings, SETTINGS, f"This {type(model).__name__} has the setting")
     if "pred_early_stop" in settings:
         raise Declined("With pred_early_stop, the number of trees that count depends on the row.")
     known_class(model.booster_, {"lightgbm": ["Booster"]})
-    return read_booster(model.booster_, kind, output)
+    return read_booster(model.booster_, cls, output)
 
 
-def read_booster(booster: Any, kind: type, output: int) -> Ensemble:
+def read_booster(booster: Any, cls: type, output: int) -> Ensemble:
     # Like `predict`, the text stops at the best iteration.
     text = booster.model_to_string().partition("\nend of trees")[0]
     header, *trees = (_fields(block) for block in text.strip().split("\n\n") if block.strip())
@@ -93,7 +93,7 @@ def read_booster(booster: Any, kind: type, output: int) -> Ensemble:
     trees = trees[min(output, n_outputs - 1) :: n_outputs]
     return Ensemble(
         _nodes(trees),
-        LightGBMEncoding(booster, header["feature_infos"].split(), is_wrapped=kind.__name__ != "Booster"),
+        LightGBMEncoding(booster, header["feature_infos"].split(), is_wrapped=cls.__name__ != "Booster"),
         n_outputs=n_outputs,
         scale=1 / len(trees) if "average_output" in header else 1,
         link="" if objective in OBJECTIVES_WITHOUT_LINK and not options else header["objective"],
@@ -121,7 +121,7 @@ class LightGBMEncoding(protocol.Encoding):
         for i in reversed(range(len(lists) - 1)):
             possible[i] = [j for j in possible[i] if j < max(possible[i + 1], default=j)]
         for labels, columns in zip(lists, possible, strict=True):
-            # The choice makes no difference to a gap, or to a category that equals its own code.
+            # The choice makes no difference to NaN, or to a category that equals its own code.
             same = [code for code, label in enumerate(labels) if code == label]
             cells = rows.iloc[:, columns]
             if not columns or (columns[1:] and not (cells.isna() | cells.isin(same)).all(axis=None)):
@@ -218,10 +218,10 @@ class LightGBM(protocol.Library):
         is_made_up = names == [f"Column_{i}" for i in range(len(names))] and names[0] not in spelled
         return None if is_made_up else [spelled.get(name, name) for name in names]
 
-    def width(self, model: Any) -> int:
+    def n_features(self, model: Any) -> int:
         return int(_booster(model).num_feature())
 
-    def raw(self, model: Any, call: protocol.Call) -> protocol.Predict:
+    def raw_scorer(self, model: Any, call: protocol.Call) -> protocol.Predict:
         booster, summed = _booster(model), partial(call, "predict", raw_score=True)
         if "\naverage_output\n" not in booster.model_to_string(num_iteration=1):
             return summed

@@ -15,8 +15,8 @@ import pandas as pd
 from scipy.sparse import issparse
 
 from shapwidget.models.frames import Positions, package_of
-from shapwidget.models.libraries.protocol import Declined, known_class, words
-from shapwidget.models.libraries.sklearn import is_tree, require_settings
+from shapwidget.models.libraries.protocol import Declined, known_class, require_settings, words
+from shapwidget.models.libraries.sklearn import is_tree
 
 AVERAGES = words("BaggingRegressor VotingRegressor")
 STEPS = words("""
@@ -42,7 +42,7 @@ SETTINGS = words("""
 
 
 def is_pipeline(model: Any) -> bool:
-    return any(kind.__name__ == "Pipeline" for kind in type(model).__mro__) and hasattr(model, "steps")
+    return any(cls.__name__ == "Pipeline" for cls in type(model).__mro__) and hasattr(model, "steps")
 
 
 def _steps_of(pipeline: Any) -> list[Any]:
@@ -87,9 +87,9 @@ def call_model(given: Any, name: str, X: Any, **options: Any) -> Any:
 
 def split(model: Any) -> tuple[list[Any], Any]:
     """A pipeline's steps and the model at its end. Any other model has no steps."""
-    if (kind := known_class(model, {"sklearn": ["Pipeline"]})) is None:
+    if (cls := known_class(model, {"sklearn": ["Pipeline"]})) is None:
         return [], model
-    require_settings(model, kind, SETTINGS)
+    require_settings(model, SETTINGS, cls)
     later_steps, last = split(model.steps[-1][1])
     return [*_steps_of(model)[:-1], *later_steps], last
 
@@ -97,10 +97,10 @@ def split(model: Any) -> tuple[list[Any], Any]:
 def terms_of(model: Any) -> Iterator[tuple[list[Any], Any, float]]:
     """A model as a sum of terms: steps, a last model and a weight. Only voting and bagging have several."""
     steps, last = split(unwrap(model))
-    if kind := known_class(last, {"sklearn": AVERAGES}):
-        require_settings(last, kind, SETTINGS)
+    if cls := known_class(last, {"sklearn": AVERAGES}):
+        require_settings(last, SETTINGS, cls)
     bags = getattr(last, "estimators_features_", None)
-    if not kind or (bags and all(map(is_tree, last.estimators_))):  # bagged trees are read as a forest
+    if not cls or (bags and all(map(is_tree, last.estimators_))):  # bagged trees are read as a forest
         yield steps, last, 1.0
         return
     weights = np.array(getattr(last, "_weights_not_none", None) or [1] * len(last.estimators_))
@@ -164,12 +164,12 @@ class Steps:
             return sources[:0] if step == "drop" else sources
         if isinstance(step, Bag):
             return sources[step.columns]
-        if (kind := known_class(step, {"sklearn": STEPS})) is None:
+        if (cls := known_class(step, {"sklearn": STEPS})) is None:
             raise Declined(f"The pipeline's step {type(step).__name__} may mix columns.")
-        require_settings(step, kind, SETTINGS)
+        require_settings(step, SETTINGS, cls)
         learned = getattr(step, "categories_", [getattr(step, "statistics_", np.empty(0))] * len(sources))
         self.labels.update(sources[[values.dtype.kind in "OU" for values in learned]].tolist())
-        match kind.__name__:
+        match cls.__name__:
             case "Pipeline":
                 return self._follow_all(_steps_of(step), sources)
             case "FrozenEstimator":

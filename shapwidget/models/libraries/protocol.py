@@ -4,6 +4,9 @@ Comparing predictions can't prove that a model was read correctly: a setting may
 nobody tried. So a reader takes a model only if its class, its methods and its settings are all known.
 When a library adds a setting, tests/trees/test_known_settings.py fails. If the setting changes how a
 fitted model predicts, read it or decline it in the reader. Then add its name to the library's list.
+
+In order, this file has: the reasons to decline, `Library` and its answers, the checks for unknown classes
+and settings, and `Encoding`.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -58,8 +61,8 @@ class Slopes(NamedTuple):
 class Library:
     """The answers for any model with scikit-learn's interface. `model` is never a pipeline or a search."""
 
-    # By class name. A reader gets the model, its known class and, for trees, the position of an output.
-    # A tree reader returns trees.Ensemble(Nodes, Encoding). lightgbm.py is an example.
+    # By class name. A reader gets the model, its `known_class` and, for trees, the position of an output.
+    # A tree reader returns trees.Ensemble(Nodes, Encoding). Copy `read_forest` in sklearn.py to start one.
     tree_readers: ClassVar[Mapping[str, Callable[[Any, Any, int], Ensemble]]] = {}
     linear_readers: ClassVar[Mapping[str, Callable[[Any, Any], Slopes]]] = {}
 
@@ -70,7 +73,7 @@ class Library:
         """The columns that it was fitted on, spelled as in `given`. None if they had no names."""
         return getattr(model, "feature_names_in_", None)
 
-    def width(self, model: Any) -> int:
+    def n_features(self, model: Any) -> int:
         """How many columns it was fitted on, or 0 if that is not known."""
         return int(getattr(model, "n_features_in_", 0) or 0)
 
@@ -85,13 +88,13 @@ class Library:
             )
         return list(np.asarray(classes).tolist())
 
-    def raw(self, model: Any, call: Call) -> Predict | None:
-        """How to get its scores on the scale on which its terms add up."""
+    def raw_scorer(self, model: Any, call: Call) -> Predict | None:
+        """A function from a table to the raw scores: those on the scale on which its terms add up."""
         return partial(call, "decision_function") if hasattr(model, "decision_function") else None
 
     def outputs(self, model: Any, call: Call, votes: bool) -> Outputs:
         """With `votes`, a classifier is explained by its labels even if it has probabilities."""
-        classes, raw = self.classes(model), self.raw(model, call)
+        classes, raw = self.classes(model), self.raw_scorer(model, call)
         has_probabilities = hasattr(model, "predict_proba")
         if classes and (votes or not has_probabilities):
             return Outputs(partial(as_votes, partial(call, "predict"), classes), raw, classes, votes=True)
@@ -116,17 +119,17 @@ def words(text: str) -> frozenset[str]:
 
 def known_class(model: object, known: Mapping[str, Collection[str]]) -> type | None:
     """The class, of those `known` by library, that the model is or derives from and still predicts like."""
-    for kind in type(model).__mro__:
-        if kind.__name__ in known.get(kind.__module__.partition(".")[0], ()):
-            own = [vars(model), *(vars(other) for other in type(model).__mro__ if other not in kind.__mro__)]
+    for cls in type(model).__mro__:
+        if cls.__name__ in known.get(cls.__module__.partition(".")[0], ()):
+            own = [vars(model), *(vars(other) for other in type(model).__mro__ if other not in cls.__mro__)]
             for name in (name for names in own for name in names if not name.startswith(SET_UP_METHODS)):
-                is_method = callable(found := getattr(kind, name, None)) or isinstance(found, property)
-                if is_method and getattr_static(model, name) is not getattr_static(kind, name):
+                is_method = callable(found := getattr(cls, name, None)) or isinstance(found, property)
+                if is_method and getattr_static(model, name) is not getattr_static(cls, name):
                     raise Declined(
-                        f"This {type(model).__name__} replaces the method {name!r} of {kind.__name__}, "
+                        f"This {type(model).__name__} replaces the method {name!r} of {cls.__name__}, "
                         "so it may compute something else."
                     )
-            return kind
+            return cls
     return None
 
 
@@ -137,6 +140,12 @@ def switched_on(settings: Mapping[str, Any]) -> list[str]:
 def require_known(found: Iterable[Any], known: Collection[Any], start_of_reason: str) -> None:
     if unknown := [name for name in found if name not in known]:
         raise Declined(f"{start_of_reason} {quoted(unknown)}, which this version of shapwidget doesn't know.")
+
+
+def require_settings(model: Any, known: Collection[str], *classes: Any) -> None:
+    """Decline a model if a setting of its scikit-learn `classes` is new to us, and is not switched off."""
+    settings = {name: getattr(model, name, None) for cls in classes for name in cls._get_param_names()}
+    require_known(switched_on(settings), known, f"This {type(model).__name__} has the setting")
 
 
 @dataclass
@@ -190,7 +199,7 @@ class Encoding:
 
 
 def _is_plain(rows: pd.DataFrame) -> bool:
-    return all(isinstance(kind, np.dtype) and kind.kind != "O" for kind in rows.dtypes)
+    return all(isinstance(dtype, np.dtype) and dtype.kind != "O" for dtype in rows.dtypes)
 
 
 def as_frame(table: Any) -> pd.DataFrame:
@@ -201,5 +210,5 @@ def as_frame(table: Any) -> pd.DataFrame:
 
 def category_columns(table: Any) -> dict[int, "pd.Index[Any]"]:
     """The categories of each column of dtype "category", by its position."""
-    kinds: Any = [] if issparse(table) else as_frame(table).dtypes
-    return {j: kind.categories for j, kind in enumerate(kinds) if isinstance(kind, pd.CategoricalDtype)}
+    dtypes: Any = [] if issparse(table) else as_frame(table).dtypes
+    return {j: each.categories for j, each in enumerate(dtypes) if isinstance(each, pd.CategoricalDtype)}

@@ -1,6 +1,6 @@
 """scikit-learn: its outputs, its linear models, and its trees, forests and both kinds of boosting."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from functools import partial
 from typing import Any
@@ -53,18 +53,12 @@ LOSSES_WITHOUT_LINK = words("squared_error absolute_error huber quantile")
 LOSSES = LOSSES_WITHOUT_LINK | words("log_loss exponential poisson gamma")
 
 
-def require_settings(model: Any, kind: Any, known: Collection[str]) -> None:
-    """Decline a scikit-learn estimator with a setting that is new to us, unless that is switched off."""
-    settings = {name: getattr(model, name, None) for name in kind._get_param_names()}
-    require_known(protocol.switched_on(settings), known, f"This {type(model).__name__} has the setting")
-
-
 def is_tree(model: Any) -> bool:
     return known_class(model, {"sklearn": SINGLE_TREES}) is not None
 
 
-def read_linear(model: Any, kind: type) -> protocol.Slopes:
-    require_settings(model, kind, LINEAR_SETTINGS)
+def read_linear(model: Any, cls: type) -> protocol.Slopes:
+    protocol.require_settings(model, LINEAR_SETTINGS, cls)
     if getattr(model, "kernel", "linear") != "linear":
         raise Declined(f"This {type(model).__name__} has the kernel {model.kernel!r}, which is not linear.")
     if hasattr(model, "kernel") and len(getattr(model, "classes_", ())) > 2:
@@ -79,27 +73,27 @@ def _has_log_link(model: Any) -> bool:
     return type(getattr(loss, "link", None)).__name__ == "LogLink"
 
 
-def read_forest(model: Any, kind: type, output: int) -> Ensemble:
+def read_forest(model: Any, cls: type, output: int) -> Ensemble:
     """The mean of the trees: a number, or the probability of a class. A lone tree is a forest of one."""
-    require_settings(model, kind, TREE_SETTINGS)
+    protocol.require_settings(model, TREE_SETTINGS, cls)
     if hasattr(model, "classes_") and model.n_outputs_ > 1:
         raise Declined(f"This {type(model).__name__} classifies several targets at once.")
     members = getattr(model, "estimators_", [model])
     nodes, n_outputs = _nodes(members, output), members[0].tree_.value[0].size
     if bags := getattr(model, "estimators_features_", None):  # in bagging, a tree has columns of its own
         nodes.column = np.array(bags)[np.arange(len(bags)).repeat(nodes.tree_sizes), nodes.column.clip(0)]
-    weighs = "draws" if getattr(model, "bootstrap", False) else _weighs(members[0])
+    weight_kind = "draws" if getattr(model, "bootstrap", False) else _weight_kind(members[0])
     encoding = _encoding(model, np.float32)
-    return Ensemble(nodes, encoding, n_outputs=n_outputs, scale=1 / len(members), weighs=weighs)
+    return Ensemble(nodes, encoding, n_outputs=n_outputs, scale=1 / len(members), weight_kind=weight_kind)
 
 
-def _weighs(member: Any) -> str:
+def _weight_kind(member: Any) -> str:
     tree = member.tree_
     return "rows" if np.array_equal(tree.weighted_n_node_samples, tree.n_node_samples) else "weights"
 
 
-def read_boosting(model: Any, kind: type, output: int) -> Ensemble:
-    require_settings(model, kind, TREE_SETTINGS)
+def read_boosting(model: Any, cls: type, output: int) -> Ensemble:
+    protocol.require_settings(model, TREE_SETTINGS, cls)
     is_dummy = known_class(model.init_, {"sklearn": ("DummyClassifier", "DummyRegressor")})
     if model.init_ != "zero" and not (is_dummy and model.init_.strategy != "stratified"):
         raise Declined("The trees correct a first guess (init=) that is not the same for every row.")
@@ -112,12 +106,12 @@ def read_boosting(model: Any, kind: type, output: int) -> Ensemble:
         scale=model.learning_rate,
         offset=model._raw_predict_init(np.zeros((1, model.n_features_in_)))[0, output],
         link=_link(model),
-        weighs=_weighs(model.estimators_[0, output]),
+        weight_kind=_weight_kind(model.estimators_[0, output]),
     )
 
 
-def read_histogram_boosting(model: Any, kind: type, output: int) -> Ensemble:
-    require_settings(model, kind, TREE_SETTINGS)
+def read_histogram_boosting(model: Any, cls: type, output: int) -> Ensemble:
+    protocol.require_settings(model, TREE_SETTINGS, cls)
     n_outputs = model.n_trees_per_iteration_
     output = min(output, n_outputs - 1)
     trees = [predictors[output] for predictors in model._predictors]
@@ -242,8 +236,10 @@ class ScikitLearn(protocol.Library):
         centres = getattr(model, "cluster_centers_", getattr(model, "means_", ()))
         return [*range(len(centres))] or np.unique(getattr(model, "subcluster_labels_", ())).tolist() or None
 
-    def raw(self, model: Any, call: protocol.Call) -> protocol.Predict | None:
+    def raw_scorer(self, model: Any, call: protocol.Call) -> protocol.Predict | None:
         if _has_log_link(model):
             return partial(protocol.converted, partial(call, "predict"), np.log)
-        by_pairs = getattr(model, "decision_function_shape", "") == "ovo"  # those belong to no one class
-        return None if by_pairs and len(getattr(model, "classes_", ())) > 2 else super().raw(model, call)
+        # With "ovo", each score is for a pair of classes, so it belongs to no one class.
+        if getattr(model, "decision_function_shape", "") == "ovo" and len(getattr(model, "classes_", ())) > 2:
+            return None
+        return super().raw_scorer(model, call)

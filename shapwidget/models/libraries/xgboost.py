@@ -45,16 +45,13 @@ OBJECTIVES = OBJECTIVES_WITHOUT_LINK | words("""
 class Stored:
     """What a booster or its wrapper has stored, once every part of that is known to us."""
 
-    def __init__(self, model: Any, kind: Any) -> None:
+    def __init__(self, model: Any, cls: Any) -> None:
         import xgboost
 
         self.booster, self.rounds, missing = model, 0, np.nan  # 0 rounds stands for all
-        if kind.__name__ != "Booster":
-            classes = [base for base in kind.__mro__ if issubclass(base, xgboost.XGBModel)]
-            settings = {name: getattr(model, name, None) for c in classes for name in c._get_param_names()}
-            require_known(
-                protocol.switched_on(settings), SETTINGS, f"This {type(model).__name__} has the setting"
-            )
+        if cls.__name__ != "Booster":
+            classes = [base for base in cls.__mro__ if issubclass(base, xgboost.XGBModel)]
+            protocol.require_settings(model, SETTINGS, *classes)
             self.booster, missing = model.get_booster(), np.nan if model.missing is None else model.missing
             known_class(self.booster, {"xgboost": ["Booster"]})
             # A wrapper stops at the best iteration, and a bare booster doesn't.
@@ -82,16 +79,16 @@ def _sorts_outputs(settings: str) -> bool:
     return "reg:quantileerror" in settings or "reg:expectileerror" in settings
 
 
-def read_linear(model: Any, kind: type) -> protocol.Slopes:
+def read_linear(model: Any, cls: type) -> protocol.Slopes:
     if getattr(model, "booster", "") != "gblinear":
         raise protocol.NotApplicable(f"This {type(model).__name__} is no wrapper with booster='gblinear'.")
-    stored = Stored(model, kind)
+    stored = Stored(model, cls)
     weights = np.array(stored.model["weights"], np.float32).reshape(-1, stored.n_outputs)
     return protocol.Slopes(weights[:-1].T.astype(float), stored.encoding, bool(stored.link))  # no intercept
 
 
-def read_booster(model: Any, kind: type, output: int) -> Ensemble:
-    stored = Stored(model, kind)
+def read_booster(model: Any, cls: type, output: int) -> Ensemble:
+    stored = Stored(model, cls)
     if not stored.model.get("trees"):
         raise Declined("This XGBoost model has no trees.")
     output = min(output, stored.n_outputs - 1)
@@ -112,7 +109,7 @@ def read_booster(model: Any, kind: type, output: int) -> Ensemble:
         link=stored.link,
         tolerance=1e-5,
         strict=True,
-        weighs="hessians",
+        weight_kind="hessians",
     )
     # How `base_score` becomes a margin differs by objective and by version. So we ask for the
     # margin of one row, and the offset is what our trees leave of it.
@@ -222,10 +219,10 @@ class XGBoost(protocol.Library):
     def column_names(self, model: Any, given: list[str]) -> Any:
         return getattr(model, "feature_names_in_" if hasattr(model, "fit") else "feature_names", None)
 
-    def width(self, model: Any) -> int:
-        return int(model.num_features()) if hasattr(model, "num_features") else super().width(model)
+    def n_features(self, model: Any) -> int:
+        return int(model.num_features()) if hasattr(model, "num_features") else super().n_features(model)
 
-    def raw(self, model: Any, call: protocol.Call) -> protocol.Predict | None:
+    def raw_scorer(self, model: Any, call: protocol.Call) -> protocol.Predict | None:
         return None if _sorts_outputs(str(model.objective)) else partial(call, "predict", output_margin=True)
 
     def outputs(self, model: Any, call: protocol.Call, votes: bool) -> protocol.Outputs:

@@ -31,7 +31,7 @@ class TreeModel:
 
     def __init__(self, model: Any, target_index: int, n_features: int) -> None:
         pipelines, models, weights = zip(*terms_of(model), strict=True)
-        read = [libraries.read(last, target_index) for last in models]
+        read = [libraries.read_trees(last, target_index) for last in models]
         self.members = list(map(Member, (Steps(some, n_features) for some in pipelines), read, weights))
         # True for voting and bagging, whose members are joined into a new ensemble.
         self._is_sum = models[0] is not last_step(unwrap(model))
@@ -62,9 +62,8 @@ def _weighted_sum(members: list[Member]) -> Ensemble:
         splits, sizes = trees.splits, np.diff(trees.roots, append=len(trees.value))
         right, left = np.where(trees.is_leaf, NONE, trees.children.T - trees.roots.repeat(sizes))
         questions = splits.column + first_column, splits.threshold.astype(float), splits.missing_left
-        parts.append(
-            (sizes, left, right, weight * trees.value, trees.weight, *questions, splits.zero_is_missing)
-        )
+        values = weight * trees.value
+        parts.append((sizes, left, right, values, trees.weight, *questions, splits.zero_is_missing))
         for node in np.flatnonzero(splits.category_set != NONE).tolist():
             bits = np.unpackbits(splits.members[splits.category_set[node]], bitorder="little")
             sets[first_node + node] = np.flatnonzero(bits)

@@ -81,16 +81,16 @@ class PlaneAxis:
 
 def _require_drawable(feature: Feature) -> None:
     if feature.dates:
-        fault, cure = "holds dates", "Turn them into numbers, such as days since the first"
+        fault, advice = "holds dates", "Turn them into numbers, such as days since the first"
     elif len(feature.labels) > MOST_LABELS:
-        fault, cure = f"has {len(feature.labels):,} categories", f"Join them into {MOST_LABELS} or fewer"
+        fault, advice = f"has {len(feature.labels):,} categories", f"Join them into {MOST_LABELS} or fewer"
     elif np.isinf(feature.numbers).any():
-        fault, cure = "holds an infinite value", "Replace it with a number or a missing value"
+        fault, advice = "holds an infinite value", "Replace it with a number or a missing value"
     elif feature.missing.all():
-        fault, cure = "is missing in every row", "Choose another feature"
+        fault, advice = "is missing in every row", "Choose another feature"
     else:
         return
     raise ValueError(
-        f"PlaneWidget can't draw {feature.name!r} as an axis: it {fault}. {cure}, "
+        f"PlaneWidget can't draw {feature.name!r} as an axis: it {fault}. {advice}, "
         "or use sw.OrderWidget(explainer.game(row))."
     )

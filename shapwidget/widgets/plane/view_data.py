@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from shapwidget.display import quoted, without_noise
-from shapwidget.models import ROWS_AT_ONCE, Explainer, Flags, Floats, stacked, why_no_conditional_game
+from shapwidget.models import ROWS_AT_ONCE, Explainer, Flags, Floats, stacked
+from shapwidget.models.prediction_games import why_no_conditional_game
 from shapwidget.widgets.encoding import encode_floats, encode_output
 from shapwidget.widgets.plane.axis import PlaneAxis
 

@@ -32,7 +32,7 @@ class TreeViewData:
         tables = [row, explainer.background] if isinstance(explainer, Explainer) else [row]
         games = ["background", "training"] if isinstance(explainer, Explainer) else ["training"]
         self._answers = np.hstack([tree.answers(rows) for rows in tables])
-        self._gap_says_yes = np.hstack([tree.gaps(rows) for rows in tables]) & self._answers
+        self._missing_says_yes = np.hstack([tree.missing(rows) for rows in tables]) & self._answers
         flow = Flow(tree.nodes, self.players, self._answers)
 
         # A forest's tree shows its own prediction. A booster's shows what it adds, after the learning rate.
@@ -47,7 +47,7 @@ class TreeViewData:
             "title": game.title,
             "output": encode_output(game),
             "model": {"tree": int(number), "trees": tree.n_trees, "isMean": is_mean, "offset": tree.offset},
-            "weighs": tree.weighs,
+            "weighs": tree.weight_kind,
             "features": [{"name": name, "value": self._value_of(name)} for name in self.players],
             "unusedFeatures": len(game.players) - len(self.players),
             "nodes": [
@@ -65,7 +65,7 @@ class TreeViewData:
 
     def _split(self, i: int) -> dict[str, Any]:
         node, condition = self._tree.nodes[i], self._tree.condition(i)
-        if self._gap_says_yes[i].any() and condition != say("{column} is missing", column=node.column):
+        if self._missing_says_yes[i].any() and condition != say("{column} is missing", column=node.column):
             condition = say("{condition} or missing", condition=condition)
         if node.player != node.column:
             condition = say("{group}: {condition}", group=node.player, condition=condition)
