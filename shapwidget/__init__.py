@@ -5,15 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 from shapwidget import games
 from shapwidget.display import set_language
-from shapwidget.engine import (
-    by_orders,
-    by_regression,
-    by_sampling,
-    by_subsets,
-    check_axioms,
-    interactions,
-    shapley,
-)
+from shapwidget.engine.axioms import check_axioms
+from shapwidget.engine.fast import interactions, shapley
+from shapwidget.engine.orders import by_orders
+from shapwidget.engine.regression import by_regression
+from shapwidget.engine.sampling import by_sampling
+from shapwidget.engine.subsets import by_subsets
 from shapwidget.games import Game
 
 if TYPE_CHECKING:

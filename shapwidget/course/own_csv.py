@@ -96,8 +96,8 @@ def read_own_csv(
     notes = [say("Left out: {column} ({reason})", column=name, reason=why) for name, why in reasons.items()]
     X = X.drop(columns=list(reasons), errors="ignore")
     if X.columns.empty:
-        cure = say("No column is left to predict {target!r} from. Name one in keep=[...].", target=target)
-        raise ValueError("\n".join([cure, *notes]))
+        advice = say("No column is left to predict {target!r} from. Name one in keep=[...].", target=target)
+        raise ValueError("\n".join([advice, *notes]))
     X = X.astype(dict.fromkeys(X.select_dtypes(exclude="number").columns, "category"))
     if lines := quoted(sorted(map(int, not_data + summaries)), 100):
         notes.append(say("Lines left out, as totals or notes: {lines}", lines=lines))
@@ -158,7 +158,7 @@ def _check_target(y: "pd.Series[Any]", column: Column) -> None:
 
 
 def _unusable(values: "pd.Series[Any]", column: Column, kept: bool) -> str | None:
-    """Why a column can't serve as a feature, if it can't."""
+    """Why a column can't be a feature, if it can't."""
     labels = values.nunique()
     if labels == 0:
         return say("empty")

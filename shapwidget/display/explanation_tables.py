@@ -39,7 +39,7 @@ def one_row_table(
 
     wanted = [True, cells is not None, True, stderr is not None]
     rows = [[text for text, keep in zip(row, wanted, strict=True) if keep] for row in rows]
-    return WorkedTable(rows, footer=True, note=_note(notes, notation))
+    return WorkedTable(rows, footer=True, note=" ".join(notes + notation.notes))
 
 
 def many_rows_table(
@@ -72,7 +72,7 @@ def many_rows_table(
     notes = [say_count("{n} row.", "{n} rows.", len(values)), *notes]
     if stderr is not None and len(values):
         notes.append(say("The largest standard error is {error}.", error=write(stderr.to_numpy().max())))
-    return WorkedTable(rows, note=_note(notes, notation))
+    return WorkedTable(rows, note=" ".join(notes + notation.notes))
 
 
 def interactions_table(
@@ -106,12 +106,8 @@ def interactions_table(
     lines = without_noise(lines, abs(base_value))
     notation, signed = Notation([], lines.ravel()), shap_values is not None
     body = [[name, *(notation.write(x, signed) for x in lines[i])] for i, name in enumerate(shown)]
-    return WorkedTable([heading, *body], note=_note(notes, notation))
+    return WorkedTable([heading, *body], note=" ".join(notes + notation.notes))
 
 
 def _others(count: int) -> str:
     return say_count("{n} other", "{n} others", count)
-
-
-def _note(sentences: list[str], notation: Notation) -> str:
-    return " ".join([*sentences, say("Figures are rounded.")] if notation.rounds else sentences)

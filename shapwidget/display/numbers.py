@@ -87,9 +87,8 @@ class Notation:
         """The figure as text. Integers and fractions are shown in full."""
         if isinstance(x, Integral | Fraction):
             return number(x, signed=signed)
-        return _written(
-            self.figure(x) if self.rounds else self.figure(x).normalize(), signed, self._exponent_from
-        )
+        figure = self.figure(x)
+        return _written(figure if self.rounds else figure.normalize(), signed, self._exponent_from)
 
 
 def without_noise(numbers: Any, largest: float) -> Any:

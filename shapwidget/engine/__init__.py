@@ -4,19 +4,13 @@ orders.py, subsets.py, sampling.py and regression.py each work them out step by 
 numbers from whole arrays, and display/game_tables.py lays them out.
 """
 
+# shapwidget/__init__.py lists these names for users.
+# ruff: noqa: F401
+# mypy: implicit-reexport
+
 from shapwidget.engine.axioms import check_axioms
 from shapwidget.engine.fast import interactions, shapley
 from shapwidget.engine.orders import by_orders
 from shapwidget.engine.regression import by_regression
 from shapwidget.engine.sampling import by_sampling
 from shapwidget.engine.subsets import by_subsets
-
-__all__ = [
-    "by_orders",
-    "by_regression",
-    "by_sampling",
-    "by_subsets",
-    "check_axioms",
-    "interactions",
-    "shapley",
-]

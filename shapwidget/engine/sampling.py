@@ -36,10 +36,10 @@ def random_orders(n_players: int, count: int, seed: int) -> Orders:
 
 def standard_error(draws: Table) -> Table:
     """Of each column's mean: the standard deviation of its draws, over the square root of their number."""
-    gaps = (draws - draws[0]).astype(float)  # exactly 0 if all the draws agree
+    deviations = (draws - draws[0]).astype(float)  # exactly 0 if all the draws agree
     # Squares of numbers near 1e200 or 1e-200 don't fit a float. Scaling by a power of 2 changes no digit.
-    _, power = np.frexp(np.abs(gaps).max(axis=0))
-    error: Table = np.ldexp(np.ldexp(gaps, -power).std(axis=0, ddof=1), power) / np.sqrt(len(draws))
+    _, power = np.frexp(np.abs(deviations).max(axis=0))
+    error: Table = np.ldexp(np.ldexp(deviations, -power).std(axis=0, ddof=1), power) / np.sqrt(len(draws))
     return error
 
 
@@ -90,8 +90,8 @@ class SampledTrace(OrderTrace):
         # Where nearly all of a player's draws agree, their spread says little about the rare others. Such a
         # player counts one more draw, as far off as the farthest of any player.
         if (is_rare := (added != first[len(first) // 2]).sum(axis=0) < ENOUGH_EVENTS).any():
-            gaps = (added - added[0]).astype(float)
-            errors = np.hypot(errors, is_rare * np.abs(gaps - gaps.mean(axis=0)).max() / len(gaps))
+            deviations = (shifted := (added - added[0]).astype(float)) - shifted.mean(axis=0)
+            errors = np.hypot(errors, is_rare * np.abs(deviations).max() / len(added))
         return by_player(self.game, errors, fractions=False)
 
     @property

@@ -14,9 +14,9 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.lines import Line2D
 
 from shapwidget.display import quoted, say
-from shapwidget.models import Explainer, Explanation, Floats
+from shapwidget.models import Explainer, Explanation, Floats, Positions
 from shapwidget.plots.canvas import NAME_WIDTH, Canvas, as_rows, denoised
-from shapwidget.plots.dots import Positions, dot_area, shuffled, visible_dots
+from shapwidget.plots.dots import dot_area, shuffled, visible_dots
 from shapwidget.plots.features import Feature, FeatureAxis, columns_by_player, read_column, spread
 from shapwidget.plots.style import CATEGORIES, COLORMAP, GREY, as_typed, ems, wrapped
 

@@ -1,11 +1,8 @@
 """Where a crowd of dots goes. Nothing here varies from run to run."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from shapwidget.models import Floats
-
-Positions = NDArray[np.intp]
+from shapwidget.models import Floats, Positions
 
 _CROWD = 2000  # Up to this many dots, all are drawn.
 _SWARM_BINS = 120

@@ -8,11 +8,10 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype, is_scalar
 
 from shapwidget.display import cell, number, say, without_noise
-from shapwidget.models import Explanation, Flags, Floats
+from shapwidget.models import Explanation, Flags, Floats, Positions
 
 _MAX_CATEGORIES = 20
 _BINS = 30
@@ -60,7 +59,7 @@ class Feature:
         return np.where(self.missing, np.nan, np.interp(self.numbers, *self.color_stops()))
 
 
-def spread(count: int, most: int) -> NDArray[np.intp]:
+def spread(count: int, most: int) -> Positions:
     """At most `most` of `count` positions, evenly from the first to the last."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
 

@@ -13,7 +13,7 @@ from shapwidget.display import quoted, say
 
 File = str | PathLike[str] | StringIO
 Row = tuple[int, list[str]]  # the line that it starts on, and its cells, spaces and all
-Fit = Callable[[list[Row]], tuple[int, int]]  # rates some rows. The first number is 0 if they can't serve.
+Fit = Callable[[list[Row]], tuple[int, int]]  # rates some rows. The first number is 0 if they are unfit.
 
 # What a failed formula shows, in any language: #DIV/0!, #NAME?, #N/A or LibreOffice's Err:502.
 FORMULA_ERROR = re.compile(r"#(N/[AD]|NV|[^\s!?]+[!?])|Err:\d+")
@@ -24,7 +24,7 @@ class Sheet(NamedTuple):
     separator: str = ""  # of a CSV file
     name: str = ""  # of a sheet in a workbook
     decimal: str | None = None  # the decimal mark, where it is known without looking at the cells
-    note: str = ""  # a sentence for the user, if other sheets of the workbook would also serve
+    note: str = ""  # a sentence for the user, if other sheets of the workbook could also be read
 
 
 def read_sheet(
@@ -84,7 +84,7 @@ def _workbook(path: Path, decimal: str, wanted: str | None) -> Iterator[Sheet]:
 
     try:
         book = load_workbook(BytesIO(path.read_bytes()), data_only=True)
-    except Exception as error:  # A damaged workbook fails in many ways, all with the same cure.
+    except Exception as error:  # A damaged workbook fails in many ways, all with the same advice.
         message = say("The workbook can't be read. Save it as .xlsx with no password, or as 'CSV UTF-8'.")
         raise ValueError(message) from error
     visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"] or book.worksheets

@@ -131,8 +131,8 @@ class Column:
                 problem = say("Column {name!r} has numbers with and without {unit}.")
             else:
                 continue
-            cure = say("Correct {cell!r} on line {line}, or leave the column out.", cell=cell, line=line)
-            raise ValueError(problem.format(name=self.name, mark=mark, unit=self.unit) + "\n" + cure)
+            advice = say("Correct {cell!r} on line {line}, or leave the column out.", cell=cell, line=line)
+            raise ValueError(problem.format(name=self.name, mark=mark, unit=self.unit) + "\n" + advice)
         values, written = self.values(mark), [number.cell for number in self.numerals.values()]
         lost_padding = "-" in self.gaps and any(")" in cell for cell in written)
         if lost_padding or not all(re.search(r"\d", cell) for cell in written):

@@ -41,9 +41,8 @@ def encode_amount(amount: float | Fraction, exact: bool) -> str | float:
 
 def has_table(game: Game) -> bool:
     """Whether the browser gets every payoff. Playing every order of a small game needs them all."""
-    return len(game.players) <= (
-        MAX_PLAYERS_IN_EVERY_ORDER if game.is_sampled else MAX_PLAYERS_IN_A_SENT_TABLE
-    )
+    most = MAX_PLAYERS_IN_EVERY_ORDER if game.is_sampled else MAX_PLAYERS_IN_A_SENT_TABLE
+    return len(game.players) <= most
 
 
 def encode_game(game: Game) -> dict[str, Any]:

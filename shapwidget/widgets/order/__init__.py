@@ -69,7 +69,7 @@ class OrderWidget(PlayedWidget):
     # js/src/order/traits.ts describes these.
     _view = "order"
     _data = Dict().tag(sync=True)
-    _progress = Dict(default_value=None, allow_none=True).tag(sync=True)
+    _progress: Any = Dict(default_value=None, allow_none=True).tag(sync=True)
     _edits = Dict(Unicode()).tag(sync=True)
 
     def __init__(
@@ -90,10 +90,8 @@ class OrderWidget(PlayedWidget):
         super().__init__(game=game, panels=panels, guess=guess, fractions=fractions, speed=speed, **traits)
 
     def _opening_state(self) -> dict[str, Any]:
-        return {
-            "_data": self._view_data.data,
-            "order": [self._shown.players[i] for i in self._view_data.opening],
-        }
+        order = [self._shown.players[i] for i in self._view_data.opening]
+        return {"_data": self._view_data.data, "order": order}
 
     def _positions(self, order: Any) -> list[int]:
         players = self._shown.players
@@ -130,15 +128,10 @@ class OrderWidget(PlayedWidget):
         if change.new is self._shown:
             return
         self._view_data, self._shown = self._next_view_data, change.new
-        fresh: dict[str, Any] = {
-            "step": 0,
-            "playing": False,
-            "_progress": None,
-            "_edits": {},
-            "_serial": self._serial + 1,
-        }
         with self.hold_sync():
-            for name, value in {**fresh, **self._opening_state()}.items():
+            self.step, self.playing, self._progress, self._edits = 0, False, None, {}
+            self._serial += 1
+            for name, value in self._opening_state().items():
                 setattr(self, name, value)
 
     @observe("_edits")
@@ -165,11 +158,10 @@ class OrderWidget(PlayedWidget):
         if self.guess:  # the values are the answers, so only their sum is shown
             total = pd.Series({say("all together"): float(game.value(game.players) - game.value(()))})
             return Preview(total, title, say("Guess how this total is divided"), features)
-        values = (
-            pd.Series([float(Fraction(x)) for x in sample["values"]], game.players)
-            if sample
-            else shapley(game)
-        )
+        if sample:
+            values = pd.Series([float(Fraction(x)) for x in sample["values"]], game.players)
+        else:
+            values = shapley(game)
         return Preview(values, title, values_label(game), features, exact=not (sample and sample["stderr"]))
 
 

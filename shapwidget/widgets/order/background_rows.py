@@ -8,10 +8,9 @@ from typing import Any, cast
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from shapwidget.display import cell, without_noise
-from shapwidget.models import MeanOverRowsGame, PredictionGame
+from shapwidget.models import Floats, MeanOverRowsGame, PredictionGame
 from shapwidget.widgets.encoding import encode_output
 
 PAGE_ROWS = 5
@@ -101,11 +100,11 @@ class BackgroundRows:
     def _names(self, fixed: frozenset[int]) -> list[str]:
         return [self.game.players[i] for i in fixed]
 
-    def _predict(self, fixed: frozenset[int]) -> NDArray[np.float64]:
+    def _predict(self, fixed: frozenset[int]) -> Floats:
         return self.game.predictions(self._names(fixed)).to_numpy(dtype=float)
 
 
-def bin_edges(predictions: NDArray[np.float64]) -> NDArray[np.float64]:
+def bin_edges(predictions: Floats) -> Floats:
     low, high = predictions.min(), predictions.max()
     margin = 0 if without_noise(high - low, abs(high)) else abs(low) or 1
     return np.linspace(low - margin, high + margin, BINS + 1)

@@ -4,21 +4,14 @@ from typing import Any, cast
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from shapwidget.engine import shapley
 from shapwidget.engine.fast import added_by_player, coalition_sizes, contributions
 from shapwidget.engine.sampling import random_orders
 from shapwidget.games import Game
 from shapwidget.games.game import MAX_PLAYERS_IN_A_TABLE, Orders
-from shapwidget.models import PredictionGame
-from shapwidget.widgets.encoding import (
-    encode_floats,
-    encode_game,
-    encode_output,
-    has_table,
-    require_drawable,
-)
+from shapwidget.models import Floats, PredictionGame
+from shapwidget.widgets.encoding import encode_floats, encode_game, encode_output, has_table, require_drawable
 
 MAX_CARD_PLAYERS = 4  # a card for each of 8 subsets; more players are grouped by subset size
 MAX_PAYOFFS = 1_000_000  # those along the random orders, which all go to the browser
@@ -67,7 +60,7 @@ class SubsetViewData:
         return pd.Series(values, list(game.players)), sample
 
 
-def _means_by_size(game: Game) -> NDArray[np.float64]:
+def _means_by_size(game: Game) -> Floats:
     """Entry (i, k): the mean of what player i adds to the subsets of k others."""
     n, table = len(game.players), game.to_array()
     size = coalition_sizes(n - 1).astype(np.intp)
