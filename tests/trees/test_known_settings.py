@@ -155,7 +155,7 @@ def test_other_models_that_are_no_sum_of_trees_are_declined():
         (mixed, "holds a Ridge"),
     ]:
         with pytest.raises(Declined, match=reason):
-            readers.read(model, 1)
+            readers.read_trees(model, 1)
 
 
 def test_a_subclass_is_read_only_if_it_predicts_as_its_parent_does():
