@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Iterator
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import shapwidget
@@ -20,14 +21,17 @@ def keep_bars(app: Any, kind: str, name: str, thing: Any, options: Any, lines: l
     lines[:1] = [line.replace("|", r"\|") for line in lines[:1]]
 
 
+def _offered(module: ModuleType) -> dict[str, Any]:
+    return {name: getattr(module, name) for name in getattr(module, "__all__", dir(module))}
+
+
 def _page(subpackage: str) -> Iterator[str]:
     module = import_module(f"shapwidget.{subpackage}")
     yield f"{subpackage}\n{'=' * len(subpackage)}"
     yield inspect.cleandoc(module.__doc__ or "")
-    for name in getattr(module, "__all__", dir(module)):
-        thing = getattr(module, name)
-        is_ours = callable(thing) and thing.__module__.startswith("shapwidget")
-        if not is_ours or not (name in shapwidget.__all__ or "Examples" in (thing.__doc__ or "")):
+    for name, thing in sorted((_offered(shapwidget) | _offered(module)).items()):
+        is_here = callable(thing) and thing.__module__.startswith(module.__name__)
+        if not is_here or not (name in shapwidget.__all__ or "Examples" in (thing.__doc__ or "")):
             continue  # a name for users has a full docstring
         home = "shapwidget" if getattr(shapwidget, name, None) is thing else module.__name__
         if subpackage == "display" and home != "shapwidget":

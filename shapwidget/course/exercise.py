@@ -13,7 +13,7 @@ import pandas as pd
 from shapwidget.course import answers, translating
 from shapwidget.course.answers import Feedback, blanks, compare, difference, like, plain, say_field, written
 from shapwidget.display import number, say
-from shapwidget.engine import by_subsets
+from shapwidget.engine.subsets import by_subsets
 from shapwidget.games import Game
 
 Arguments = tuple[Any, ...]

@@ -90,8 +90,8 @@ class SampledTrace(OrderTrace):
         # Where nearly all of a player's draws agree, their spread says little about the rare others. Such a
         # player counts one more draw, as far off as the farthest of any player.
         if (is_rare := (added != first[len(first) // 2]).sum(axis=0) < ENOUGH_EVENTS).any():
-            deviations = (shifted := (added - added[0]).astype(float)) - shifted.mean(axis=0)
-            errors = np.hypot(errors, is_rare * np.abs(deviations).max() / len(added))
+            shifted = (added - added[0]).astype(float)
+            errors = np.hypot(errors, is_rare * np.abs(shifted - shifted.mean(axis=0)).max() / len(added))
         return by_player(self.game, errors, fractions=False)
 
     @property

@@ -4,9 +4,7 @@ Read `reference` first: it is the whole idea. The fast solver is `ensemble` (the
 `marginal` (interventional) and `path_dependent`, `box_tables`, and `solver`, in that order.
 """
 
-# Every name here is for the rest of the package.
-# ruff: noqa: F401
-# mypy: implicit-reexport
-
 from shapwidget.trees.ensemble import NONE, Array, CategorySets, Ensemble, Nodes, slices
 from shapwidget.trees.solver import TreeSolver
+
+__all__ = ["NONE", "Array", "CategorySets", "Ensemble", "Nodes", "TreeSolver", "slices"]

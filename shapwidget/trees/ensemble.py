@@ -85,9 +85,14 @@ class Splits:
     members: Array  # a row of bits for each set: does this category go left?
 
     def __getitem__(self, nodes: Array) -> "Splits":
-        by_node = self.column, self.threshold, self.missing_left, self.zero_is_missing, self.category_set
-        fields: list[Any] = [*(field[nodes] for field in by_node), self.members]
-        return Splits(*fields)
+        return Splits(
+            self.column[nodes],
+            self.threshold[nodes],
+            self.missing_left[nodes],
+            self.zero_is_missing[nodes],
+            self.category_set[nodes],
+            self.members,
+        )
 
     @cached_property
     def _has_special_splits(self) -> bool:

@@ -6,10 +6,10 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from playwright.sync_api import Browser, expect, sync_playwright
+from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 from tests.browser import servers
 
@@ -24,6 +24,7 @@ QUIET_CHROMIUM = [
     "--disable-component-update",
     "--disable-sync",
 ]
+RUN_COMMAND = "async ([id, args]) => { await jupyterapp.commands.execute(id, args) }"
 
 expect.set_options(timeout=30_000)
 
@@ -96,12 +97,17 @@ def jupyter_lab(browser, command=(sys.executable, "-m", "jupyterlab"), home=None
         tempfile.TemporaryDirectory() as temporary,
         servers.lab_server(command, home or Path(temporary), variables) as server,
     ):
-        yield Lab(server.url, server.token, server.root, browser)
+        lab = Lab(server.url, server.token, server.root, browser)
+        yield lab
+        for window in lab.idle_windows:
+            window.context.close()
 
 
 @dataclass
 class Lab(servers.LabServer):
     browser: Browser
+    # JupyterLab takes seconds to load, so the window of a closed notebook is used for the next one.
+    idle_windows: list[Page] = field(default_factory=list)
 
     def open(self, source, **options):
         """Open a copy of a notebook file, or a new notebook from a list of code cells. Nothing is run yet."""
@@ -112,9 +118,15 @@ class Lab(servers.LabServer):
 
         `app="notebook"` opens it in Notebook 7. Other options go to Playwright's `new_context`.
         """
-        page = new_page(self.browser, **options)
-        page.goto(self.address(path, app))
-        return Notebook(page)
+        is_usual = app == "lab" and not options
+        if is_usual and self.idle_windows:
+            page = self.idle_windows.pop()
+            page.errors.clear()
+            page.evaluate(RUN_COMMAND, ["docmanager:open", {"path": path.name}])
+        else:
+            page = new_page(self.browser, **options)
+            page.goto(self.address(path, app))
+        return Notebook(page, self.idle_windows if is_usual else None)
 
 
 class Notebook:
@@ -122,8 +134,8 @@ class Notebook:
 
     PANEL = "window.jupyterapp?.shell.currentWidget"
 
-    def __init__(self, page):
-        self.page = page
+    def __init__(self, page, idle_windows=None):
+        self.page, self._idle_windows = page, idle_windows
         self.wait_for_kernel()
 
     def wait_for_kernel(self):
@@ -134,9 +146,7 @@ class Notebook:
 
     def command(self, name, **arguments):
         """Run one of JupyterLab's commands to its end."""
-        self.page.evaluate(
-            "async ([id, args]) => { await jupyterapp.commands.execute(id, args) }", [name, arguments]
-        )
+        self.page.evaluate(RUN_COMMAND, [name, arguments])
 
     def run_all(self):
         self.command("notebook:run-all-cells")
@@ -195,5 +205,10 @@ class Notebook:
         self.page.evaluate(f"{self.PANEL}.sessionContext.shutdown()")
 
     def close(self):
+        """Stop the kernel, and close the notebook without saving it."""
         self.stop_kernel()
-        self.page.context.close()
+        if self._idle_windows is None:
+            self.page.context.close()
+        else:
+            self.page.evaluate(f"{self.PANEL}.dispose()")
+            self._idle_windows.append(self.page)

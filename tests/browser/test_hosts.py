@@ -60,7 +60,7 @@ def test_a_widget_survives_a_reload_a_reopening_and_a_restart(lab):
     orders.press("All")
     expect(orders.means).to_have_text(["−2", "−10"])
     expect(orders.problem).to_contain_text("Run the cells again, from the last “import shapwidget” above")
-    notebook.page.context.close()
+    notebook.close()
 
 
 # Stands in for anywidget, so that the test decides when each question is answered.

@@ -169,7 +169,7 @@ def test_without_its_kernel_it_says_so_and_still_shows_any_row(lab):
     says(widget, "This part needs a kernel")
     widget.get_by_role("button", name="Previous row").click()
     says(widget, "size = missing adds 0")
-    notebook.page.context.close()
+    notebook.close()
 
 
 def test_a_saved_page_keeps_its_edit_and_orders_and_says_what_needs_a_kernel(saved):

@@ -1,7 +1,7 @@
 """Games on which a learner's function is tried."""
 
 from shapwidget.course import Mistake
-from shapwidget.engine import shapley
+from shapwidget.engine.fast import shapley
 from shapwidget.games import Game
 
 FLOOR_DIVISION = Mistake(

@@ -1,7 +1,7 @@
 """1. A 15-minute tour."""
 
 from shapwidget.course import Exercise, Mistake, Question
-from shapwidget.engine import shapley
+from shapwidget.engine.fast import shapley
 from shapwidget.games import Game
 
 _WALKERS = Game({"Dan": 7, "Eve": 3, ("Dan", "Eve"): 16})

@@ -7,7 +7,8 @@ from shapwidget.course import Exercise, Mistake, Question, usual_mistakes
 from shapwidget.course.exercises._games import FLOOR_DIVISION, trial_games
 from shapwidget.course.invented_game import Condition, InventedGame
 from shapwidget.display import say
-from shapwidget.engine import by_orders, shapley
+from shapwidget.engine.fast import shapley
+from shapwidget.engine.orders import by_orders
 from shapwidget.games import Game
 
 _BAND = Game({"D": 2, "E": 5, "F": 9, ("D", "E"): 15, ("D", "F"): 13, ("E", "F"): 18, ("D", "E", "F"): 33})

@@ -5,8 +5,9 @@ from math import comb, factorial
 
 from shapwidget.course import Exercise, Mistake, Question, usual_mistakes
 from shapwidget.course.exercises._games import FLOOR_DIVISION, trial_games
-from shapwidget.engine import by_subsets, shapley
 from shapwidget.engine.definitions import weight
+from shapwidget.engine.fast import shapley
+from shapwidget.engine.subsets import by_subsets
 
 # What P adds to each coalition of the other three players, by its size.
 _P_ADDS = {0: [4], 1: [6, 8, 10], 2: [10, 12, 14], 3: [28]}

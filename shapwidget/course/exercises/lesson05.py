@@ -6,7 +6,7 @@ from functools import partial
 from shapwidget.course import Exercise, Mistake, Question, usual_mistakes
 from shapwidget.course.invented_game import Condition, InventedGame
 from shapwidget.display import braces, say
-from shapwidget.engine import shapley
+from shapwidget.engine.fast import shapley
 from shapwidget.games import Game, airport, gloves, weighted_voting
 from shapwidget.games.payoffs import exact
 

@@ -9,7 +9,8 @@ from typing import Any
 from shapwidget.course import Exercise, Mistake, usual_mistakes
 from shapwidget.course.answers import compare, plain
 from shapwidget.display import number, say, say_list
-from shapwidget.engine import by_orders, shapley
+from shapwidget.engine.fast import shapley
+from shapwidget.engine.orders import by_orders
 from shapwidget.games import Game
 
 Numbers = dict[str, Any]  # one student's, as the unit's file stores them

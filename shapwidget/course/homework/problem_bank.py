@@ -11,7 +11,8 @@ from typing import Any
 
 from shapwidget.course.homework.problem import Numbers, Posed, Problem, Whole, added, table
 from shapwidget.display import braces, number, quoted, say, say_list
-from shapwidget.engine import by_orders, shapley
+from shapwidget.engine.fast import shapley
+from shapwidget.engine.orders import by_orders
 from shapwidget.games import Game, practice
 
 Row = list[int]

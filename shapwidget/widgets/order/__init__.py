@@ -9,7 +9,7 @@ from traitlets import Any as Anything
 from traitlets import Bool, Dict, Instance, Unicode, observe, validate
 
 from shapwidget.display import quoted, say
-from shapwidget.engine import shapley
+from shapwidget.engine.fast import shapley
 from shapwidget.games import Game
 from shapwidget.games.game import require_game
 from shapwidget.games.payoffs import Number, exact

@@ -5,8 +5,7 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
-from shapwidget.engine import shapley
-from shapwidget.engine.fast import added_by_player, coalition_sizes, contributions
+from shapwidget.engine.fast import added_by_player, coalition_sizes, contributions, shapley
 from shapwidget.engine.sampling import random_orders
 from shapwidget.games import Game
 from shapwidget.games.game import MAX_PLAYERS_IN_A_TABLE, Orders

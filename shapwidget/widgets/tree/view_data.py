@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from shapwidget.display import cell, marked, say, without_noise
-from shapwidget.engine import shapley
+from shapwidget.engine.fast import shapley
 from shapwidget.games import Game
 from shapwidget.models import Explainer, OneTree, PathExplainer
 from shapwidget.widgets.encoding import encode_output
