@@ -185,6 +185,11 @@ class Notebook:
         assert reply["status"] == "ok", "\n".join(reply.get("traceback", []))
         return reply["printed"].strip()
 
+    def start_python(self, code):
+        """Send code to the kernel, and don't wait for it. The cells' counter stays as it is."""
+        kernel = f"{self.PANEL}.sessionContext.session.kernel"
+        self.page.evaluate(f"code => void {kernel}.requestExecute({{code, store_history: false}})", code)
+
     def wait_until(self, condition):
         """Wait for a Python expression to hold: changes take a moment to reach the kernel."""
         deadline = time.monotonic() + PATIENCE / 1000
