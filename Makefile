@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := UV_COMPILE_BYTECODE=1 $(BIN)/uv --quiet
-PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest
+# One thread a process, as tests run side by side. With no bytecode, each kernel would compile the package.
+FOR_TESTS := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE=
+PYTEST := $(FOR_TESTS) $(BIN)/pytest
 CONDA ?= $(firstword $(shell command -v micromamba; command -v mamba; command -v conda; true))
 ON_DEBIAN_AS_ROOT := [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release
 
@@ -23,8 +25,8 @@ quick: .venv/test  ## the engine and the models, with no browser
 	$(PYTEST) -n 2 tests/engine tests/games tests/trees tests/models
 
 test: lint chromium  ## the linters, then every test but the release ones
-	$(PYTEST) -n 2 --dist loadfile --ignore tests/release \
-		--nbval --nbval-current-env shapwidget tests notebooks
+	$(FOR_TESTS) $(BIN)/python tests/warm_kernels.py $(BIN)/pytest -n 2 --dist loadfile \
+		--ignore tests/release --nbval shapwidget tests notebooks
 
 test-release: .venv/test .venv-hosts/ready js/node_modules/.package-lock.json chromium webkit  ## installs, versions and hosts
 	PATH="$$PATH:$(CURDIR)/.venv-hosts/bin" $(PYTEST) -n 2 --maxschedchunk 1 tests/release
