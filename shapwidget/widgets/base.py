@@ -202,6 +202,10 @@ class PlayedWidget(Widget):
         else:
             self.send_state(list(sync_data))
 
+    def send_state(self, key: Any = None) -> None:
+        """A new game goes with every trait: the browser may have changed one, and Python not yet know."""
+        super().send_state(list(self._view_state()) if key and "_serial" in key else key)
+
     @validate("speed")
     def _check_speed(self, proposal: Any) -> float:
         if not 0.1 <= proposal.value <= 20:

@@ -185,10 +185,15 @@ class Notebook:
         assert reply["status"] == "ok", "\n".join(reply.get("traceback", []))
         return reply["printed"].strip()
 
-    def start_python(self, code):
-        """Send code to the kernel, and don't wait for it. The cells' counter stays as it is."""
+    @contextmanager
+    def kernel_busy(self, folder, then=""):
+        """Keep the kernel busy until the block ends. It runs `then` before any message that waits."""
+        free = folder / "free"
+        code = f"import os, time\nwhile not os.path.exists({str(free)!r}): time.sleep(0.02)\n{then}"
         kernel = f"{self.PANEL}.sessionContext.session.kernel"
         self.page.evaluate(f"code => void {kernel}.requestExecute({{code, store_history: false}})", code)
+        yield
+        free.touch()
 
     def wait_until(self, condition):
         """Wait for a Python expression to hold: changes take a moment to reach the kernel."""

@@ -173,16 +173,15 @@ def test_no_setting_of_the_users_is_changed(today):
     assert not list(Path(sys.prefix).glob("etc/jupyter/**/shapwidget.json"))
 
 
-def test_a_choice_stays_through_shift_enter_and_a_restart_but_not_a_clearing(today):
+def test_a_choice_stays_through_shift_enter_and_a_restart_but_not_a_clearing(today, tmp_path):
     notebook = today.open(CELLS)
     notebook.run_all()
     # While the kernel is busy, Jupyter holds back the second choice, and so the cell runs before it arrives.
-    notebook.start_python("import os, time\nwhile not os.path.exists('free'): time.sleep(0.02)")
-    choice(notebook, "a").click()
-    choice(notebook, "b").press("Enter")
-    notebook.page.keyboard.press("Shift+Enter")
-    expect(notebook.cell(1).locator(".jp-InputPrompt")).to_have_text("[*]:")
-    (today.root / "free").touch()
+    with notebook.kernel_busy(tmp_path):
+        choice(notebook, "a").click()
+        choice(notebook, "b").press("Enter")
+        notebook.page.keyboard.press("Shift+Enter")
+        expect(notebook.cell(1).locator(".jp-InputPrompt")).to_have_text("[*]:")
     expect(notebook.cell(1).locator(".jp-InputPrompt")).to_have_text("[4]:")
     expect(notebook.cell(1)).to_contain_text("Not yet.")
     assert driver.axe_findings(notebook.cell(1).locator(".sw-question")) == []
