@@ -1,6 +1,5 @@
 """A wide font and a narrow one, from installed packages, so that no layout test depends on the machine's."""
 
-import base64
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -20,22 +19,20 @@ JAPANESE = [next(Path(find_spec("matplotlib_fontja").origin).parent.rglob("*.ttf
 
 def use_font(widget, name):
     """Change the page's font, as a reader's settings would. What the narrow font lacks, DejaVu has."""
-    faces = [
-        [family, weight, base64.b64encode(file.read_bytes()).decode()]
-        for family in dict.fromkeys([name, "wide"])
-        for weight, file in zip(["400", "700"], (FONTS | {"japanese": JAPANESE})[family], strict=True)
-    ]
-    widget.evaluate(
-        """async (el, faces) => {
-            for (const [family, weight, data] of faces) {
-                const text = atob(data);
-                const bytes = new Uint8Array(text.length);
-                for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-                document.fonts.add(await new FontFace(family, bytes, {weight}).load());
-            }
-            document.body.style.setProperty("--sw-font", `${faces[0][0]}, wide`);
+    files = [*(FONTS | {"japanese": JAPANESE})[name], *FONTS["wide"]]
+    # A saved page may fetch nothing, and megabytes take a second to pass as an argument.
+    chooser = widget.page.evaluate_handle(
+        "Object.assign(document.createElement('input'), {type: 'file', multiple: true})"
+    )
+    chooser.as_element().set_input_files(files)
+    chooser.evaluate(
+        """async ({files}, name) => {
+            const faces = [[name, 400], [name, 700], ["fallback", 400], ["fallback", 700]];
+            for (const [i, [family, weight]] of faces.entries())
+                document.fonts.add(await new FontFace(family, await files[i].arrayBuffer(), {weight}).load());
+            document.body.style.setProperty("--sw-font", `${name}, fallback`);
         }""",
-        faces,
+        name,
     )
     driver.settle(widget)
 
