@@ -15,7 +15,7 @@ $(UV) pip install --python .venv --editable . --requirements $@.txt
 touch $@
 endef
 
-.PHONY: lab quick test test-release lint bundle notebooks catalogues site lecture-pages links pictures bench pins chromium webkit
+.PHONY: lab quick test test-release lint lint-python lint-js bundle notebooks catalogues site lecture-pages links pictures bench pins chromium webkit
 
 lab: .venv/course  ## open a learner's copy of the lessons in JupyterLab
 	@echo "To use the shapwidget command in a terminal, first run:  . '$(CURDIR)/$(BIN)/activate'"
@@ -24,17 +24,23 @@ lab: .venv/course  ## open a learner's copy of the lessons in JupyterLab
 quick: .venv/test  ## the engine and the models, with no browser
 	$(PYTEST) -n 2 tests/engine tests/games tests/trees tests/models
 
+# Three workers keep two cores busy, as a browser test often waits for a frame or a kernel.
 test: lint chromium  ## the linters, then every test but the release ones
-	$(FOR_TESTS) $(BIN)/python tests/warm_kernels.py $(BIN)/pytest -n 2 --dist loadfile \
+	$(FOR_TESTS) $(BIN)/python tests/warm_kernels.py $(BIN)/pytest -n 3 --dist loadfile \
 		--ignore tests/release --nbval shapwidget tests notebooks
 
 test-release: .venv/test .venv-hosts/ready js/node_modules/.package-lock.json chromium webkit  ## installs, versions and hosts
 	PATH="$$PATH:$(CURDIR)/.venv-hosts/bin" $(PYTEST) -n 2 --maxschedchunk 1 tests/release
 
 lint: .venv/test js/node_modules/.package-lock.json
+	@$(MAKE) --no-print-directory --jobs 2 lint-python lint-js
+
+lint-python: .venv/test
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+lint-js: js/node_modules/.package-lock.json
 	cd js && npm run --silent check
 
 bundle: js/node_modules/.package-lock.json  ## rebuild the widgets' JavaScript
