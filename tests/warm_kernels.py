@@ -62,7 +62,9 @@ class Kernel(socketserver.StreamRequestHandler):
         sys.path[:1] = variables.get("PYTHONPATH", "").split(os.pathsep)
         sys.modules["numpy"].random.seed()  # or all kernels would draw the same numbers
         Thread(target=self.follow_launcher, daemon=True).start()
-        sys.modules["ipykernel.kernelapp"].launch_new_instance(["-f", connection_file])
+        sys.modules["ipykernel.kernelapp"].launch_new_instance(
+            ["-f", connection_file], parent_handle=os.getppid()
+        )
 
     def follow_launcher(self):
         while self.request.recv(1):
