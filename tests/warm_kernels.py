@@ -29,6 +29,9 @@ LIBRARIES = [
 
 
 def run_with_warm_kernels(command):
+    class Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):  # Windows has neither
+        timeout, block_on_close = 0.1, False
+
     for library in LIBRARIES:
         import_module(library)
     # What these two choose when they are imported in a kernel. nbval compares with cold kernels' outputs.
@@ -42,10 +45,6 @@ def run_with_warm_kernels(command):
         while running.poll() is None:
             server.handle_request()
         return running.returncode
-
-
-class Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
-    timeout, block_on_close = 0.1, False
 
 
 class Kernel(socketserver.StreamRequestHandler):

@@ -150,7 +150,8 @@ def test_a_folder_of_other_files_is_not_replaced(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]
 
 
-def test_refreshing_stores_a_picture_of_each_widgets_state_and_is_repeatable(tmp_path):
+def test_refreshing_stores_a_picture_of_each_widgets_state_and_is_repeatable(tmp_path, monkeypatch):
+    monkeypatch.delenv("JUPYTER_PATH", raising=False)  # warm kernels would share the seed of their hashes
     path = shutil.copy(lessons.stored()[2], tmp_path / "lesson.ipynb")
     stored = []
     for _ in range(2):
