@@ -24,7 +24,7 @@ ROW_AFFECTS_ROW = (
 
 
 class ModelChecker:
-    """Asks the model again, and raises an error only on the evidence of the model's own predictions."""
+    """Reads rows and asks the model again. It raises an error only on the evidence of those predictions."""
 
     def __init__(self, predictor: Predictor) -> None:
         self._predictor, self._background = predictor, predictor.background

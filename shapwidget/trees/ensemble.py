@@ -66,10 +66,10 @@ class Nodes:
     right: Array
     value: Array  # what a leaf predicts
     weight: Array  # how much training data reached the node, as the library counts it
-    column: Array
+    column: Array  # its position among the model's input columns
     threshold: Array  # a number goes left if it is at most this
-    missing_left: Array
-    sets: CategorySets
+    missing_left: Array  # whether NaN goes left
+    sets: CategorySets  # the categories that go left, by node: `CategorySets.of({})` if there are none
     zero_is_missing: ArrayLike = False
 
 

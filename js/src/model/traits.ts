@@ -50,7 +50,7 @@ export interface SentColumn {
   labels: string[];
   /** NaN if missing. A category is its position in `labels`, and a date is days since 1970. */
   values: DataView;
-  /** The dependence plot's axis and histogram: the `Ruler` of shapwidget/plots/ruler.py. */
+  /** The dependence plot's axis and histogram: the `FeatureAxis` of shapwidget/plots/features.py. */
   ruler: { low: number; high: number; step: number; bar_each: boolean; counts: number[]; missing: number };
   /** A byte from 0 for the lowest value to 254 for the highest, or 255 for grey. */
   shades: DataView;

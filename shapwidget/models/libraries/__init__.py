@@ -1,8 +1,7 @@
 """A file for each library of models: how to ask its models, and how to read their columns, trees and slopes.
 
 To add a library, subclass `Library` of protocol.py in a new file, and list it in `LIBRARIES`.
-docs/trees.md has the steps. Two things are elsewhere: frames.py converts each kind of table, and
-one_tree.py writes a split as text.
+docs/trees.md has the steps.
 """
 
 from typing import Any

@@ -62,7 +62,7 @@ class Library:
     """The answers for any model with scikit-learn's interface. `model` is never a pipeline or a search."""
 
     # By class name. A reader gets the model, its `known_class` and, for trees, the position of an output.
-    # A tree reader returns trees.Ensemble(Nodes, Encoding). Copy `read_forest` in sklearn.py to start one.
+    # A tree reader returns trees.Ensemble(Nodes, Encoding).
     tree_readers: ClassVar[Mapping[str, Callable[[Any, Any, int], Ensemble]]] = {}
     linear_readers: ClassVar[Mapping[str, Callable[[Any, Any], Slopes]]] = {}
 

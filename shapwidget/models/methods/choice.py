@@ -134,7 +134,7 @@ class MethodChoice:
                     theirs = np.r_[self.predictor.background_predictions, self.checker.remember(mixed)]
                     self._decline_unless_close(method, method.predict(stacked(background, mixed)), theirs)
                 return method
-        raise ValueError(" ".join(["No method serves here.", *self.problem.declined.values()]))
+        raise ValueError(" ".join(["No method can be used here.", *self.problem.declined.values()]))
 
     def _some_hybrids(self, rows: pd.DataFrame, count: int) -> pd.DataFrame:
         return self.problem.hybrids(rows.iloc[:: 1 + len(rows) // count]).at_random(count)
@@ -163,7 +163,7 @@ class MethodChoice:
                 self.problem.notes[name] = say("The tree method can't be used. {reason}", reason=reason)
         self.problem.declined[name] = str(reason)
         if self._asked != "auto":
-            raise ValueError(f"The {name} method can't serve here. {reason} Use method='auto'.")
+            raise ValueError(f"The {name} method can't be used here. {reason} Use method='auto'.")
 
     def _decline_unless_close(self, method: Method, ours: Floats, theirs: Floats, *terms: Floats) -> None:
         """`ours` are the method's predictions, and `theirs` the model's. A NaN is never close."""
