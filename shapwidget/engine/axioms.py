@@ -168,7 +168,7 @@ def _apply(rule: Rule, game: Game) -> dict[str, float]:
 
 
 def _differ(a: float, b: float, *games: Game) -> bool:
-    return abs(a - b) > TOLERANCE * max(float(np.abs(game.to_array()).max()) for game in games)
+    return a != b and abs(a - b) > TOLERANCE * max(float(np.abs(game.to_array()).max()) for game in games)
 
 
 def _test_games(game: Game) -> Iterator[Game]:
